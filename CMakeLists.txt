@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(breakeven VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Is it faster on the GPU once the data has been moved, from which size on, and why?")
+
+option(BREAKEVEN_CUDA "Build the CUDA modules if a toolkit is found" ON)
+option(BREAKEVEN_TESTS "Build the tests" ON)
+option(BREAKEVEN_PACKAGE_TESTS "Put the tests into the tarball" OFF)
+option(BREAKEVEN_WERROR "Treat warnings as errors" OFF)
+option(BREAKEVEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(BREAKEVEN_PREFIX "" CACHE PATH "A conda environment that holds the libraries")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/modules.cmake)
+
+add_subdirectory(common)
+add_subdirectory(cpu)
+add_subdirectory(gpu)
+add_subdirectory(harness)
+add_subdirectory(workloads)
+if(BREAKEVEN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/package.cmake)

@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# For ./run, which sets `root`. `install_dependencies` leaves in `prefix` the conda environment, or nothing if the
+# libraries are the system's.
+: "${root:?}"
+prefix=
+
+apt_packages=(g++ cmake ninja-build libtbb-dev libxsimd-dev xtl-dev libfmt-dev nlohmann-json3-dev libcli11-dev
+  libfast-float-dev libgtest-dev libgmock-dev)
+
+say() { echo "run: $*" >&2; }
+fail() {
+  say "$@"
+  exit 3
+}
+
+has_compiler() {
+  local version
+  version=$("${CXX:-c++}" -dumpversion 2>/dev/null) && ((${version%%.*} >= 11))
+}
+
+conda_tool() {
+  local tool
+  for tool in "${MAMBA_EXE:-}" micromamba mamba "${CONDA_EXE:-}" conda; do
+    if [[ -n $tool ]] && command -v "$tool"; then return; fi
+  done
+  return 1
+}
+
+install_with_conda() {
+  local environment=$root/.deps/env tool packages wanted
+  mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- *//p' "$root/environment.yml")
+  # GCC 12 is the newest that every CUDA 12 accepts.
+  has_compiler || packages+=("gxx=12")
+  wanted="$environment ${packages[*]}"
+  if [[ $(cat "$environment/installed" 2>/dev/null) != "$wanted" ]]; then
+    tool=$(conda_tool) || return 1
+    say "Installing into .deps/env from conda-forge: ${packages[*]}"
+    rm -rf "$environment"
+    "$tool" create --yes --quiet --prefix "$environment" --override-channels --channel conda-forge "${packages[@]}" >&2 || return 1
+    echo "$wanted" >"$environment/installed"
+  fi
+  has_compiler || export CXX=$environment/bin/g++ CUDAHOSTCXX=$environment/bin/g++
+  prefix=$environment
+  PATH=$environment/bin:$PATH
+}
+
+# Installs those of the given Debian packages that are missing.
+install_with_apt() {
+  command -v apt-get >/dev/null || return 1
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  if ((${#missing[@]} == 0)); then return; fi
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || return 1
+    as_root=(sudo)
+  fi
+  say "Installing with apt: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+install_dependencies() {
+  case ${BREAKEVEN_DEPS:-} in
+    none) return ;;
+    conda) install_with_conda && return ;;
+    apt) install_with_apt "${apt_packages[@]}" && return ;;
+    "")
+      # A build from the system's libraries stays one, so that a failed conda is not tried again at every run.
+      if ! grep -qs '^BREAKEVEN_PREFIX:[A-Z]*=$' "$root/build/CMakeCache.txt" && install_with_conda; then return; fi
+      install_with_apt "${apt_packages[@]}" && return
+      ;;
+    *) say "BREAKEVEN_DEPS must be conda, apt or none" && exit 2 ;;
+  esac
+  cat >&2 <<EOF
+run: The libraries could not be installed. Do one of these, and start ./run again:
+  - Install micromamba, mamba or conda. None of them needs root.
+  - On Debian or Ubuntu: sudo apt-get install ${apt_packages[*]}
+  - Install GCC 11 or later, CMake 3.22, Ninja, oneTBB 2021, xsimd 8, fmt 8, nlohmann/json 3.10, CLI11 2.1,
+    fast_float 3.4 and GoogleTest in any other way, and set BREAKEVEN_DEPS=none.
+EOF
+  exit 3
+}

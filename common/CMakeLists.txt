@@ -1,0 +1,11 @@
+# The public headers: all that a workload sees.
+add_library(breakeven_headers INTERFACE)
+add_library(breakeven::headers ALIAS breakeven_headers)
+target_include_directories(breakeven_headers INTERFACE include)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp)
+add_library(breakeven_common STATIC ${sources})
+target_include_directories(breakeven_common PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(breakeven_common
+  PUBLIC breakeven::headers fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE FastFloat::fast_float ${BREAKEVEN_ICONV} ${CMAKE_DL_LIBS})

@@ -1,0 +1,85 @@
+#include "common/files/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <breakeven/errors.hpp>
+
+#include <cstring>
+
+#include "common/text.hpp"
+
+namespace breakeven {
+namespace fs = std::filesystem;
+namespace {
+
+UsageError failure(const char* action, const fs::path& path) {
+  const int cause = errno;
+  return UsageError{fmt::format("cannot {} {}: {}", action, in_quotes(path.string()), std::strerror(cause))};
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::string read_file(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (file.number() < 0 || fstat(file.number(), &status) != 0) throw failure("read", path);
+  const auto check_size = [&](Index bytes) {
+    if (bytes <= max_file_bytes) return;
+    throw UsageError(fmt::format("{} is larger than {}, the most that can be read", in_quotes(path.string()), bytes_text(max_file_bytes)));
+  };
+  check_size(status.st_size);
+  std::string contents;
+  contents.reserve(status.st_size);
+  // To the end rather than to st_size, which is zero for pipes.
+  for (std::vector<char> piece(1 << 16);;) {
+    const ssize_t got = read(file.number(), piece.data(), piece.size());
+    if (got == 0) return contents;
+    if (got < 0 && errno != EINTR) throw failure("read", path);
+    if (got > 0) contents.append(piece.data(), got);
+    check_size(std::ssize(contents));
+  }
+}
+
+std::string read_system_file(const fs::path& path) {
+  try {
+    return std::string(trimmed(read_file(path)));
+  } catch (const UsageError&) {
+    return {};
+  }
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+void replace_file(const fs::path& path, const std::function<void(const Sink&)>& write_contents) {
+  const fs::path draft = fmt::format("{}.{}.part", path.string(), getpid());
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (file.number() < 0) throw failure("write", path);
+  try {
+    write_contents([&](std::string_view piece) {
+      if (!write_all(file.number(), piece)) throw failure("write", path);
+    });
+    if (fsync(file.number()) != 0 || rename(draft.c_str(), path.c_str()) != 0) throw failure("write", path);
+  } catch (...) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+void replace_file(const fs::path& path, std::string_view contents) {
+  replace_file(path, [&](const Sink& sink) { sink(contents); });
+}
+
+}  // namespace breakeven

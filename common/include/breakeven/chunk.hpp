@@ -1,0 +1,79 @@
+// What a kernel is handed, on the CPU and on the GPU alike.
+#pragma once
+
+#include <breakeven/problem.hpp>
+
+#include <array>
+#include <memory>
+
+namespace breakeven {
+
+inline constexpr std::size_t max_buffers = 8;
+
+/// An address for each buffer of a problem.
+using Pointers = std::array<std::byte*, max_buffers>;
+
+/// The items `begin` to `begin + items - 1`, with `items` at least 1. A per-item buffer's pointer is to the
+/// first element of item `begin`, so a kernel counts from 0. Pointers are aligned to their element only.
+struct Chunk {
+  const Problem* problem = nullptr;
+  Index begin = 0;
+  Index items = 0;
+  Pointers data{};
+  /// The cudaStream_t to enqueue on.
+  void* stream = nullptr;
+  std::shared_ptr<void>* state_slot = nullptr;
+  /// Only the carry is wanted from this call; other outputs may be left out.
+  bool carry_only = false;
+  /// The problem is larger than the CPU's caches, so streaming stores and prefetches pay.
+  bool beyond_cache = false;
+
+  template <class T>
+  [[nodiscard]] const T* in(std::string_view name) const {
+    return reinterpret_cast<const T*>(data[find(name, type_of<T>())]);
+  }
+
+  template <class T>
+  [[nodiscard]] T* out(std::string_view name) const {
+    const std::size_t slot = find(name, type_of<T>());
+    const Buffer& buffer = problem->buffers[slot];
+    if (buffer.role == Role::in) reject("writes to the input", name);
+    return reinterpret_cast<T*>(data[slot]) + (buffer.mapping.kind == Mapping::Kind::carry ? buffer.count : 0);
+  }
+
+  /// A parameter (a choice as its position in the list), or one of `Problem::values`.
+  template <class T>
+  [[nodiscard]] T value(std::string_view name) const {
+    for (const Value& entry : problem->values) {
+      if (entry.name == name) return static_cast<T>(entry.number);
+    }
+    reject("asks for the unknown value", name);
+  }
+
+  /// An object that lasts as long as the problem, one per stream or thread: a plan, a handle, a graph.
+  /// The first call makes it, and that call is never among the samples.
+  template <class State>
+  [[nodiscard]] State& state() const {
+    if (!*state_slot) *state_slot = std::make_shared<State>();
+    return *static_cast<State*>(state_slot->get());
+  }
+
+ private:
+  [[nodiscard, gnu::always_inline]] std::size_t find(std::string_view name, Type type) const {
+    std::size_t slot = 0;
+    for (const Buffer& buffer : problem->buffers) {
+      if (buffer.name == name) {
+        if (buffer.type != type) reject("uses the wrong element type for", name);
+        return slot;
+      }
+      ++slot;
+    }
+    reject("asks for the unknown buffer", name);
+  }
+
+  [[noreturn, gnu::noinline]] static void reject(const char* fault, std::string_view name) {
+    throw std::logic_error(std::string("the kernel ") + fault + " '" + std::string(name) + "'");
+  }
+};
+
+}  // namespace breakeven

@@ -1,0 +1,118 @@
+#include "common/layout.hpp"
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+
+namespace breakeven {
+namespace {
+
+const char* fault_in(const Buffer& buffer, const Problem& problem) {
+  const Mapping& mapping = buffer.mapping;
+  const bool is_whole = mapping.kind == Mapping::Kind::whole;
+  if (mapping.elements < 1 || mapping.before < 0 || mapping.after < 0) return "has a mapping without elements";
+  if (mapping.before + mapping.after > 0 && buffer.role != Role::in) return "has a halo but is not an input";
+  if (is_partial(buffer) && buffer.role != Role::out) return "is a partial result but not an output";
+  if (is_carry(buffer) && buffer.role != Role::scratch) return "is a carry but not scratch";
+  if (buffer.role == Role::scratch && is_per_item(buffer)) return "is scratch, which must be whole or a carry";
+  if (buffer.stays_on_device && buffer.role != Role::in) return "stays on the device but is not an input";
+  if (is_whole && is_output(buffer) && problem.uncuttable.empty()) {
+    return "is written whole by every chunk; make it per item or partial, or say why the domain is uncuttable";
+  }
+  // The CPU's threads pass over the inputs once for the carries alone, which must change nothing else.
+  if (has(problem, is_carry) && (buffer.role == Role::in_out || is_partial(buffer))) {
+    return "is in-out or partial, which cannot go with a carry";
+  }
+  return nullptr;
+}
+
+void complete(Buffer& buffer, const Problem& problem, Type dtype) {
+  if (buffer.type == Type::working) buffer.type = dtype;
+  Mapping& mapping = buffer.mapping;
+  if (buffer.count == 0) buffer.count = mapping.elements * (is_per_item(buffer) ? problem.items : 1);
+  if (!problem.uncuttable.empty() && !is_carry(buffer)) mapping = whole(buffer.count);
+  if (mapping.kind == Mapping::Kind::whole || mapping.before + mapping.after > 0) buffer.reread = true;
+  if (buffer.shape.empty()) buffer.shape = {buffer.count};
+}
+
+}  // namespace
+
+std::vector<Index> Cuts::borders() const {
+  std::vector<Index> items;
+  for (Index begin = range.begin; begin < range.end; begin += step) items.push_back(begin);
+  items.push_back(range.end);
+  return items;
+}
+
+Cuts cut(const Problem& problem, Range range, Index step) {
+  if (!problem.uncuttable.empty()) return {range, range.size()};
+  return {range, std::min(range.size(), round_up(std::max<Index>(step, 1), problem.granule))};
+}
+
+Problem plan_problem(const Workload& workload, const Request& request) {
+  Problem problem = workload.plan(request);
+  const auto refuse = [&](const std::string& why) { return UsageError(fmt::format("{}: {}", workload.name, why)); };
+  if (problem.items < 1) throw refuse(fmt::format("size {} leaves no work", request.size));
+  if (problem.granule < 1) throw refuse("the granule must be at least 1");
+  if (problem.buffers.size() > max_buffers) throw refuse(fmt::format("more than {} buffers", max_buffers));
+  if (!has(problem, is_output)) throw refuse("no buffer is an output");
+
+  for (Buffer& buffer : problem.buffers) {
+    if (const char* fault = fault_in(buffer, problem)) throw refuse(fmt::format("the buffer '{}' {}", buffer.name, fault));
+    // In floating point, since the product may not fit an Index.
+    const double implied =
+        static_cast<double>(buffer.mapping.elements) * static_cast<double>(is_per_item(buffer) ? problem.items : 1);
+    const double bytes = std::max(implied, static_cast<double>(buffer.count)) *
+                         static_cast<double>(size_of(buffer.type == Type::working ? request.dtype : buffer.type));
+    if (bytes > max_problem_bytes) {
+      throw refuse(fmt::format("size {} needs {} for one array; the most is {}", count_text(request.size),
+                               bytes_text(bytes), bytes_text(max_problem_bytes)));
+    }
+    complete(buffer, problem, request.dtype);
+  }
+  problem.values.insert(problem.values.end(), request.parameters.begin(), request.parameters.end());
+  return problem;
+}
+
+Window window_of(const Buffer& buffer, Range items) {
+  if (!is_per_item(buffer)) return {0, bytes_of(buffer), 0};
+  const Mapping& mapping = buffer.mapping;
+  const Index own = std::min(items.begin * mapping.elements, buffer.count);
+  const Index first = std::max<Index>(0, own - mapping.before);
+  const Index end = std::min(buffer.count, items.end * mapping.elements + mapping.after);
+  const Index size = size_of(buffer.type);
+  return {first * size, (end - first) * size, (own - first) * size};
+}
+
+Index largest_window_bytes(const Buffer& buffer, Index items) {
+  if (!is_per_item(buffer)) return bytes_of(buffer);
+  const Mapping& mapping = buffer.mapping;
+  return std::min(buffer.count, items * mapping.elements + mapping.before + mapping.after) * size_of(buffer.type);
+}
+
+Chunk chunk_in(const Problem& problem, const Pointers& whole_buffers, Range items) {
+  Chunk chunk{.problem = &problem, .begin = items.begin, .items = items.size(), .data = whole_buffers};
+  if (items.begin == 0) return chunk;
+  for (std::size_t b = 0; b < problem.buffers.size(); ++b) {
+    if (!is_per_item(problem.buffers[b])) continue;
+    const Window window = window_of(problem.buffers[b], items);
+    chunk.data[b] += window.offset + window.lead;
+  }
+  return chunk;
+}
+
+Traffic traffic_of(const Problem& problem) {
+  Traffic traffic;
+  for (const Buffer& buffer : problem.buffers) {
+    if (buffer.role == Role::scratch) continue;
+    const Index bytes = bytes_of(buffer);
+    traffic.working_set_bytes += bytes;
+    if (is_input(buffer)) traffic.read_bytes += bytes;
+    if (is_input(buffer) && !buffer.stays_on_device) traffic.upload_bytes += bytes;
+    if (is_output(buffer)) traffic.written_bytes += bytes;
+    if (is_per_item(buffer)) traffic.bytes_per_item += buffer.mapping.elements * size_of(buffer.type);
+  }
+  return traffic;
+}
+
+}  // namespace breakeven

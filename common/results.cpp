@@ -1,0 +1,29 @@
+#include "common/results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace breakeven {
+
+std::string Subject::label() const {
+  std::string text = workload + " (" + dtype;
+  for (const auto& [name, value] : params) {
+    text += ", " + name + "=" + std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+  }
+  return text + ")";
+}
+
+std::string Measurement::name() const { return setting.empty() ? series : series + " " + setting; }
+
+void add_warning(Results& results, const std::string& warning) {
+  const bool is_new = std::find(results.warnings.begin(), results.warnings.end(), warning) == results.warnings.end();
+  if (is_new && !warning.empty()) results.warnings.push_back(warning);
+}
+
+double figure(const Figures& figures, const std::string& name) {
+  const auto found = figures.find(name);
+  return found == figures.end() ? 0 : found->second;
+}
+
+}  // namespace breakeven

@@ -1,0 +1,215 @@
+// The records of results.json. docs/results-format.md describes each field.
+#pragma once
+
+#include <breakeven/element.hpp>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace breakeven {
+
+inline constexpr int results_format = 1;
+
+/// Parameters by name: a number, or a choice.
+using Params = std::map<std::string, std::variant<double, std::string>>;
+/// Named numbers. The name carries the unit.
+using Figures = std::map<std::string, double>;
+
+/// A workload with one type and one set of parameters: what a chart or a verdict is about.
+struct Subject {
+  std::string workload;
+  std::string dtype;
+  Params params;
+
+  bool operator==(const Subject&) const = default;
+  /// "distance (f32, dim=2, metric=euclidean)".
+  [[nodiscard]] std::string label() const;
+};
+
+/// Which buffers a kernel reaches over the bus, in mapped host memory, rather than through a copy.
+enum class Mapped : std::uint8_t { none, outputs, read_once, all };
+
+/// How a series divides its work. Zero: it does not apply, or is left to the series.
+struct Tuning {
+  Index threads = 0;
+  Index streams = 0;
+  Index chunk_items = 0;
+  /// The host memory that one chunk passes through in `gpu/staged`.
+  Index slot_bytes = 0;
+  double gpu_share = 0;
+  Mapped mapped = Mapped::none;
+  /// What the CPU's kernels are told in `Chunk::beyond_cache`.
+  bool beyond_cache = false;
+
+  bool operator==(const Tuning&) const = default;
+};
+
+enum class Phase : std::uint8_t { upload, kernel, download };
+
+/// A copy or a kernel on one stream, in seconds from the start of the call.
+struct Span {
+  Index stream = 0;
+  Phase phase = Phase::kernel;
+  double start_s = 0;
+  double end_s = 0;
+};
+
+/// For how long each kind of work was under way during one call.
+struct Phases {
+  double upload_s = 0;
+  double kernel_s = 0;
+  double download_s = 0;
+  /// Of the time that could hide behind the longest phase, the share that did.
+  double overlap = 0;
+};
+
+enum class Status : std::uint8_t { ok, skipped, wrong, failed };
+enum class Origin : std::uint8_t { measured, recorded, predicted };
+
+struct Measurement : Subject {
+  Index size = 0;
+  std::string series;
+  std::string variant;
+  /// The swept options behind this row, such as "threads=4".
+  std::string setting;
+  Origin source = Origin::measured;
+  Status status = Status::ok;
+  std::string reason;
+
+  double flops = 0;
+  Index bytes = 0;
+  Index written_bytes = 0;
+  Index working_set_bytes = 0;
+  Index upload_bytes = 0;
+  Index download_bytes = 0;
+
+  std::vector<double> samples_s;
+  std::optional<double> median_s;
+  Index calls_per_sample = 0;
+  std::optional<double> setup_s;
+  std::optional<double> first_call_s;
+  Tuning tuning;
+  std::optional<Phases> phases;
+  std::vector<Span> timeline;
+
+  Index checked_values = 0;
+  bool check_sampled = false;
+  std::optional<double> max_error;
+  std::optional<double> mean_error;
+
+  std::string limit;
+  std::optional<double> limit_share;
+
+  /// The series, with its setting if it has one.
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool is_timed() const { return status == Status::ok && median_s && !samples_s.empty(); }
+};
+
+enum class Outcome : std::uint8_t { crossover, cpu_always, gpu_always, window, undecided };
+
+struct Verdict : Subject {
+  std::string scenario;
+  Origin source = Origin::measured;
+  Outcome outcome = Outcome::undecided;
+  std::optional<double> size;
+  std::optional<double> low;
+  std::optional<double> high;
+  std::string reason;
+};
+
+/// Seconds against some quantity `x`, which the curve's entry in docs/results-format.md names.
+struct Curve {
+  std::vector<double> x;
+  std::vector<double> median_s;
+  std::vector<double> best_s;
+};
+
+struct Advice {
+  std::string topic;
+  std::string question;
+  std::string text;
+};
+
+struct Probe {
+  Figures figures;
+  std::map<std::string, Curve> curves;
+  std::vector<Advice> advice;
+};
+
+struct HostInfo {
+  std::string name;
+  std::string isa;
+  Index threads = 0;
+  /// All levels that the threads can use, added up.
+  Index cache_bytes = 0;
+  Index memory_bytes = 0;
+  std::string huge_pages;
+  std::string system;
+};
+
+struct DeviceInfo {
+  std::string name;
+  std::string compute_capability;
+  Index multiprocessors = 0;
+  Index memory_bytes = 0;
+  Index cache_bytes = 0;
+  bool integrated = false;
+  std::string driver;
+  std::string cuda_runtime;
+  /// Zero where the driver does not tell.
+  Index link_generation = 0;
+  Index link_width = 0;
+  /// False: the driver compiles the kernels from PTX at start.
+  bool has_machine_code = false;
+};
+
+struct Machine {
+  HostInfo cpu;
+  std::optional<DeviceInfo> gpu;
+  std::string no_gpu_reason;
+  /// Compilers, build type and library versions.
+  std::map<std::string, std::string> build;
+};
+
+/// The other machine from which the recorded rows come.
+struct Recording {
+  Machine machine;
+  Figures limits;
+  std::string date;
+};
+
+struct WorkloadInfo {
+  std::string family;
+  std::string formula;
+  std::string unit;
+};
+
+struct Results {
+  Index format = results_format;
+  std::string version;
+  std::string date;
+  std::string command;
+  std::uint64_t seed = 0;
+  std::vector<std::string> inputs;
+  Machine machine;
+  Figures limits;
+  Probe probe;
+  std::optional<Recording> recording;
+  /// What the run cost: `elapsed_s`, `peak_host_bytes`.
+  Figures usage;
+  std::map<std::string, WorkloadInfo> workloads;
+  std::vector<Measurement> measurements;
+  std::vector<Verdict> verdicts;
+  std::vector<std::string> warnings;
+};
+
+/// Unless it is empty, or there already.
+void add_warning(Results& results, const std::string& warning);
+
+/// Zero if there is no such figure.
+double figure(const Figures& figures, const std::string& name);
+
+}  // namespace breakeven

@@ -1,0 +1,169 @@
+// The names that the result records have in JSON.
+#pragma once
+
+#include "common/json.hpp"
+#include "common/results.hpp"
+
+namespace breakeven {
+
+using Names = std::vector<std::string_view>;
+inline constexpr json::Sparse sparse;
+
+inline Names names(Mapped /*tag*/) { return {"none", "outputs", "read-once", "all"}; }
+inline Names names(Phase /*tag*/) { return {"upload", "kernel", "download"}; }
+inline Names names(Status /*tag*/) { return {"ok", "skipped", "wrong", "failed"}; }
+inline Names names(Origin /*tag*/) { return {"measured", "recorded", "predicted"}; }
+inline Names names(Outcome /*tag*/) { return {"crossover", "cpu_always", "gpu_always", "window", "undecided"}; }
+
+void fields(auto field, Subject& subject) {
+  field("workload", subject.workload);
+  field("dtype", subject.dtype);
+  field("params", subject.params);
+}
+
+void fields(auto field, Tuning& tuning) {
+  field("threads", tuning.threads, sparse);
+  field("streams", tuning.streams, sparse);
+  field("chunk_items", tuning.chunk_items, sparse);
+  field("slot_bytes", tuning.slot_bytes, sparse);
+  field("gpu_share", tuning.gpu_share, sparse);
+  field("mapped", tuning.mapped, sparse);
+  field("beyond_cache", tuning.beyond_cache, sparse);
+}
+
+void fields(auto field, Span& span) {
+  field("stream", span.stream);
+  field("phase", span.phase);
+  field("start_s", span.start_s);
+  field("end_s", span.end_s);
+}
+
+void fields(auto field, Phases& phases) {
+  field("upload_s", phases.upload_s);
+  field("kernel_s", phases.kernel_s);
+  field("download_s", phases.download_s);
+  field("overlap", phases.overlap);
+}
+
+void fields(auto field, Measurement& row) {
+  fields(field, static_cast<Subject&>(row));
+  field("size", row.size);
+  field("series", row.series);
+  field("variant", row.variant);
+  field("setting", row.setting, sparse);
+  field("source", row.source);
+  field("status", row.status);
+  field("reason", row.reason);
+  field("median_s", row.median_s);
+  field("flops", row.flops);
+  field("bytes", row.bytes);
+  field("written_bytes", row.written_bytes);
+  field("working_set_bytes", row.working_set_bytes);
+  field("upload_bytes", row.upload_bytes);
+  field("download_bytes", row.download_bytes);
+  field("limit", row.limit, sparse);
+  field("limit_share", row.limit_share, sparse);
+  field("tuning", row.tuning, sparse);
+  field("phases", row.phases, sparse);
+  field("setup_s", row.setup_s, sparse);
+  field("first_call_s", row.first_call_s, sparse);
+  field("checked_values", row.checked_values, sparse);
+  field("check_sampled", row.check_sampled, sparse);
+  field("max_error", row.max_error, sparse);
+  field("mean_error", row.mean_error, sparse);
+  field("calls_per_sample", row.calls_per_sample, sparse);
+  field("samples_s", row.samples_s);
+  field("timeline", row.timeline, sparse);
+}
+
+void fields(auto field, Verdict& verdict) {
+  fields(field, static_cast<Subject&>(verdict));
+  field("scenario", verdict.scenario);
+  field("source", verdict.source);
+  field("outcome", verdict.outcome);
+  field("size", verdict.size);
+  field("low", verdict.low);
+  field("high", verdict.high);
+  field("reason", verdict.reason);
+}
+
+void fields(auto field, Curve& curve) {
+  field("x", curve.x);
+  field("median_s", curve.median_s);
+  field("best_s", curve.best_s);
+}
+
+void fields(auto field, Advice& advice) {
+  field("topic", advice.topic);
+  field("question", advice.question);
+  field("text", advice.text);
+}
+
+void fields(auto field, Probe& probe) {
+  field("figures", probe.figures);
+  field("curves", probe.curves);
+  field("advice", probe.advice);
+}
+
+void fields(auto field, HostInfo& host) {
+  field("name", host.name);
+  field("isa", host.isa);
+  field("threads", host.threads);
+  field("cache_bytes", host.cache_bytes);
+  field("memory_bytes", host.memory_bytes);
+  field("huge_pages", host.huge_pages);
+  field("system", host.system);
+}
+
+void fields(auto field, DeviceInfo& device) {
+  field("name", device.name);
+  field("compute_capability", device.compute_capability);
+  field("multiprocessors", device.multiprocessors);
+  field("memory_bytes", device.memory_bytes);
+  field("cache_bytes", device.cache_bytes);
+  field("integrated", device.integrated);
+  field("driver", device.driver);
+  field("cuda_runtime", device.cuda_runtime);
+  field("link_generation", device.link_generation, sparse);
+  field("link_width", device.link_width, sparse);
+  field("has_machine_code", device.has_machine_code);
+}
+
+void fields(auto field, Machine& machine) {
+  field("cpu", machine.cpu);
+  field("gpu", machine.gpu);
+  field("no_gpu_reason", machine.no_gpu_reason, sparse);
+  field("build", machine.build);
+}
+
+void fields(auto field, Recording& recording) {
+  field("date", recording.date);
+  field("machine", recording.machine);
+  field("limits", recording.limits);
+}
+
+void fields(auto field, WorkloadInfo& info) {
+  field("family", info.family);
+  field("formula", info.formula);
+  field("unit", info.unit);
+}
+
+void fields(auto field, Results& results) {
+  field("format", results.format);
+  field("version", results.version);
+  field("date", results.date);
+  field("command", results.command);
+  field("seed", results.seed);
+  field("inputs", results.inputs, sparse);
+  field("machine", results.machine);
+  field("limits", results.limits);
+  field("recording", results.recording, sparse);
+  field("usage", results.usage);
+  field("warnings", results.warnings);
+  field("workloads", results.workloads);
+  field("verdicts", results.verdicts);
+  field("probe", results.probe);
+  field("measurements", results.measurements);
+}
+
+}  // namespace breakeven

@@ -1,0 +1,84 @@
+#include "common/results_file.hpp"
+
+#include <fmt/format.h>
+
+#include "common/files/encoding.hpp"
+#include "common/files/file.hpp"
+#include "common/results_fields.hpp"
+#include "common/text.hpp"
+
+namespace breakeven {
+namespace {
+
+// Opens containers down to `levels` deep; what lies deeper stays on one line.
+void append_indented(std::string& text, const json::Json& value, int levels, const std::string& indent) {
+  if (levels == 0 || !value.is_structured() || value.empty()) {
+    text += json::dump(value);
+    return;
+  }
+  text += value.is_object() ? "{" : "[";
+  const char* separator = "\n";
+  for (const auto& item : value.items()) {
+    text += separator + indent + "  ";
+    if (value.is_object()) text += json::dump(item.key()) + ": ";
+    const bool nested = item.key() == "probe";
+    append_indented(text, item.value(), nested ? levels : levels - 1, indent + "  ");
+    separator = ",\n";
+  }
+  text += "\n" + indent + (value.is_object() ? "}" : "]");
+}
+
+json::Json parse(std::string_view text) {
+  try {
+    return json::Json::parse(text);
+  } catch (const json::Json::parse_error& error) {
+    if (error.byte >= text.size()) throw UsageError("the file is cut short");
+    throw UsageError(fmt::format("this is not JSON (byte {})", error.byte));
+  } catch (const json::Json::exception&) {
+    throw UsageError("the file holds a number that is out of range");
+  }
+}
+
+void check(const Results& results) {
+  for (const Measurement& row : results.measurements) {
+    const auto positive = [](double seconds) { return seconds > 0; };
+    if (row.size < 1 || row.median_s.value_or(1) <= 0 || !std::all_of(row.samples_s.begin(), row.samples_s.end(), positive)) {
+      throw UsageError(fmt::format("a row of {} has a size or a time that is not positive", in_quotes(row.series)));
+    }
+  }
+  for (const auto& [name, curve] : results.probe.curves) {
+    if (curve.median_s.size() != curve.x.size() || curve.best_s.size() != curve.x.size()) {
+      throw UsageError(fmt::format("the curve {} has columns of unequal length", in_quotes(name)));
+    }
+  }
+}
+
+}  // namespace
+
+std::string results_text(const Results& results) {
+  std::string text;
+  append_indented(text, json::write(results), 2, "");
+  return text + "\n";
+}
+
+Results load_results(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path);
+  try {
+    const json::Json document = parse(as_utf8(bytes));
+    if (!document.is_object() || !document.contains("format") || !document["format"].is_number_integer()) {
+      throw UsageError("this is not a results file: it has no format number");
+    }
+    if (document["format"] > results_format) {
+      throw UsageError(fmt::format("its format is {}, and this version reads up to {}; update breakeven",
+                                   document["format"].dump(), results_format));
+    }
+    Results results;
+    json::read(document, results);
+    check(results);
+    return results;
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace breakeven

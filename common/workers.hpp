@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "common/layout.hpp"
+
+namespace breakeven {
+
+/// A team of host threads. Tasks may run one after another, so none may wait for one that has not begun.
+class Workers {
+ public:
+  /// `lane` is below `count()`, and no two running tasks share one.
+  using Task = std::function<void(Index task, int lane)>;
+
+  /// `fixed` gives a task to the same thread each time, which keeps its data in that core's cache.
+  /// `balanced` lets idle threads take what is left.
+  enum class Schedule : std::uint8_t { fixed, balanced };
+
+  virtual ~Workers() = default;
+  [[nodiscard]] virtual int count() const = 0;
+  virtual void run(Index tasks, Schedule schedule, const Task& task) = 0;
+
+  /// Calls `piece` with consecutive parts of 0 to `total`, each of at most `step`.
+  void for_pieces(Index total, Index step, const std::function<void(Range)>& piece) {
+    const Cuts cuts{{0, total}, step};
+    if (cuts.count() == 1) return piece(cuts.at(0));
+    run(cuts.count(), Schedule::balanced, [&](Index task, int /*lane*/) { piece(cuts.at(task)); });
+  }
+};
+
+}  // namespace breakeven

@@ -1,0 +1,89 @@
+#include "common/workspace.hpp"
+
+#include <cmath>
+#include <cstring>
+
+#include "common/quantities.hpp"
+#include "common/random.hpp"
+
+namespace breakeven {
+namespace {
+
+// Smaller blocks are written by the calling thread alone. Other threads would leave them in their own cores'
+// caches, which would slow the single-threaded series that reads them next.
+Index piece_bytes(Index bytes) { return bytes < 64 * mebi ? 64 * mebi : 4 * mebi; }
+
+template <class T>
+void generate(T* elements, Range range, const Values& values, const Random& random, bool small_integers) {
+  for (Index i = range.begin; i < range.end; ++i) {
+    const double uniform = random.uniform_at(i);
+    double value = values.low + (values.high - values.low) * uniform;
+    if (small_integers && std::is_floating_point_v<T>) {
+      value = std::floor(6 * uniform) - (uniform < 0.5 ? 3 : 2);
+    } else if (values.shape_value != nullptr) {
+      value = values.shape_value(i, value);
+    }
+    elements[i] = static_cast<T>(std::is_integral_v<T> ? std::floor(value) : value);
+  }
+}
+
+}  // namespace
+
+Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
+    : problem_(std::move(problem)), traffic_(traffic_of(problem_)), workers_(workers), unaligned_(source.unaligned) {
+  std::size_t inputs = 0;
+  for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+    const Buffer& buffer = problem_.buffers[b];
+    if (buffer.role == Role::scratch) continue;
+    buffers_[b] = allocate(buffer);
+    if (!is_input(buffer)) continue;
+    originals_[b] = buffer.role == Role::in_out ? allocate(buffer) : buffers_[b];
+
+    if (source.arrays.empty()) {
+      const Random random(source.seed * max_buffers + b);
+      with_type(buffer.type, [&]<class T>(T) {
+        workers_.for_pieces(buffer.count, mebi, [&](Range piece) {
+          generate(reinterpret_cast<T*>(originals_[b]), piece, buffer.values, random, source.small_integers);
+        });
+      });
+    } else {
+      const auto array = source.arrays[std::min(inputs++, source.arrays.size() - 1)];
+      if (std::ssize(array) < bytes_of(buffer)) throw UsageError("the file for '" + buffer.name + "' is too short");
+      copy(originals_[b], array.data(), bytes_of(buffer));
+    }
+  }
+  restore_in_out(buffers_);
+  poison_outputs(buffers_);  // This also takes the page faults, before any clock runs.
+}
+
+std::byte* Workspace::allocate(const Buffer& buffer) {
+  return memory_.emplace_back(bytes_of(buffer) + misalignment(buffer)).data() + misalignment(buffer);
+}
+
+void Workspace::copy(std::byte* to, const std::byte* from, Index bytes) const {
+  workers_.for_pieces(bytes, piece_bytes(bytes),
+                      [&](Range piece) { std::memcpy(to + piece.begin, from + piece.begin, piece.size()); });
+}
+
+void Workspace::poison_outputs(const Pointers& target) const {
+  for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+    if (problem_.buffers[b].role != Role::out) continue;
+    const Index bytes = bytes_of(problem_.buffers[b]);
+    workers_.for_pieces(bytes, piece_bytes(bytes),
+                        [&](Range piece) { std::memset(target[b] + piece.begin, poison_byte, piece.size()); });
+  }
+}
+
+void Workspace::restore_in_out(const Pointers& target) const {
+  for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+    if (problem_.buffers[b].role == Role::in_out) copy(target[b], originals_[b], bytes_of(problem_.buffers[b]));
+  }
+}
+
+void Workspace::copy_inputs(const Pointers& target) const {
+  for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+    if (is_input(problem_.buffers[b])) copy(target[b], originals_[b], bytes_of(problem_.buffers[b]));
+  }
+}
+
+}  // namespace breakeven

@@ -1,0 +1,62 @@
+// One problem's data in ordinary host memory, shared by all series.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "common/host_memory.hpp"
+#include "common/workers.hpp"
+
+namespace breakeven {
+
+/// All bits set: a NaN that no arithmetic on ordinary numbers produces.
+inline constexpr int poison_byte = 0xff;
+
+/// Where the inputs come from.
+struct Source {
+  std::uint64_t seed = 1;
+  /// Whole numbers from -3 to 3, never 0, so that every element counts in an exact result.
+  bool small_integers = false;
+  /// The user's arrays, already in the buffers' types. If there are any, nothing is generated.
+  std::vector<std::span<const std::byte>> arrays;
+  /// Starts every buffer one element past an aligned address.
+  bool unaligned = false;
+};
+
+class Workspace {
+ public:
+  Workspace(Problem problem, const Source& source, Workers& workers);
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+  [[nodiscard]] Workers& workers() const { return workers_; }
+  /// Inputs and outputs; null for scratch.
+  [[nodiscard]] const Pointers& buffers() const { return buffers_; }
+  /// The inputs as they were before any run.
+  [[nodiscard]] const Pointers& originals() const { return originals_; }
+  /// How far past an aligned address a copy of this buffer should start.
+  [[nodiscard]] Index misalignment(const Buffer& buffer) const { return unaligned_ ? size_of(buffer.type) : 0; }
+
+  // These act on `buffers()` or on any host copy of them.
+  void poison_outputs(const Pointers& target) const;
+  void restore_in_out(const Pointers& target) const;
+  void copy_inputs(const Pointers& target) const;
+
+  /// What `Chunk::state` keeps for this kernel on one thread or stream. Call it while setting up.
+  std::shared_ptr<void>* state_slot(Kernel kernel, int lane) { return &states_[{kernel, lane}]; }
+
+ private:
+  std::byte* allocate(const Buffer& buffer);
+  void copy(std::byte* to, const std::byte* from, Index bytes) const;
+
+  Problem problem_;
+  Traffic traffic_;
+  Workers& workers_;
+  bool unaligned_;
+  std::vector<HostMemory> memory_;
+  Pointers buffers_{};
+  Pointers originals_{};
+  std::map<std::pair<Kernel, int>, std::shared_ptr<void>> states_;
+};
+
+}  // namespace breakeven

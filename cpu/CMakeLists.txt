@@ -1,0 +1,4 @@
+add_library(breakeven_cpu STATIC executor.cpp host.cpp isa.cpp thread_pool.cpp probe/probe.cpp)
+target_link_libraries(breakeven_cpu PUBLIC breakeven_common PRIVATE TBB::tbb Threads::Threads)
+
+breakeven_add_workload(probe SIMD probe/simd.cpp INCLUDE "${PROJECT_SOURCE_DIR}")

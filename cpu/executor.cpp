@@ -1,0 +1,100 @@
+#include "cpu/executor.hpp"
+
+#include <cstring>
+
+namespace breakeven::cpu {
+namespace {
+
+// One chunk per thread keeps each thread's data in its own cache from call to call. Long calls get several,
+// of about a millisecond or more, so that a slow core or uneven work does not hold up the rest.
+Index items_per_chunk(const Workspace& workspace, Range range, int threads) {
+  const Problem& problem = workspace.problem();
+  const Index share = ceil_div(range.size(), threads);
+  if (threads == 1) return share;
+  const auto bytes = static_cast<double>(workspace.traffic().working_set_bytes);
+  const double rough_item_s = std::max(bytes / 10e9, problem.flops / 50e9) / static_cast<double>(problem.items);
+  const auto by_time = static_cast<Index>(rough_item_s * static_cast<double>(share) / 0.5e-3);
+  const Index pieces = std::clamp<Index>(std::min(by_time, share / (2 * problem.tile_items)), 1, 32);
+  return ceil_div(share, pieces);
+}
+
+}  // namespace
+
+Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range range, const Tuning& tuning)
+    : workspace_(workspace),
+      problem_(workspace.problem()),
+      kernel_(kernel),
+      team_(team),
+      cuts_(cut(problem_, range, tuning.chunk_items > 0 ? tuning.chunk_items : items_per_chunk(workspace, range, team.count()))),
+      lead_in_{{0, has(problem_, is_carry) ? range.begin : 0}, round_up(ceil_div(range.begin + 1, team.count()), problem_.granule)},
+      schedule_(cuts_.count() > team.count() ? Workers::Schedule::balanced : Workers::Schedule::fixed),
+      beyond_cache_(tuning.beyond_cache),
+      lanes_(team.count()),
+      direct_(cuts_.count() == 1 && !has(problem_, is_carry)) {
+  // A slot for each chunk, then for each piece of the lead-in, then one for the running carry.
+  const Index slots_bytes = (cuts_.count() + lead_in_.count() + 1) * Partials::slot_bytes(problem_);
+  slots_ = HostMemory(slots_bytes);
+  std::memset(slots_.data(), poison_byte, slots_bytes);
+  partials_ = Partials(problem_, slots_.data());
+  for (int number = 0; number < team.count(); ++number) {
+    Lane& lane = lanes_[number];
+    lane.state_slot = workspace.state_slot(kernel, number);
+    for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+      const Buffer& buffer = problem_.buffers[b];
+      if (buffer.role != Role::scratch || is_carry(buffer)) continue;
+      lane.scratch[b] = lane.scratch_memory.emplace_back(bytes_of(buffer)).data();
+    }
+  }
+}
+
+void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int lane, bool carry_only) const {
+  Chunk chunk = chunk_in(problem_, buffers, items);
+  if (!lanes_[lane].scratch_memory.empty()) {
+    for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+      if (lanes_[lane].scratch[b] != nullptr) chunk.data[b] = lanes_[lane].scratch[b];
+    }
+  }
+  if (!direct_) partials_.bind(chunk.data, slot);
+  chunk.state_slot = lanes_[lane].state_slot;
+  chunk.carry_only = carry_only;
+  chunk.beyond_cache = beyond_cache_;
+  kernel_(chunk);
+}
+
+// A first pass finds what each chunk adds to the carry. Merging those in order gives the carry into each.
+void Executor::find_carries(const Pointers& buffers) {
+  const Index own = cuts_.count();
+  const Index before = lead_in_.count();
+  const Index running = own + before;
+  std::memset(slots_.data(), 0, (running + 1) * Partials::slot_bytes(problem_));
+  const auto slot_of = [&](Index position) { return position < before ? own + position : position - before; };
+  // Nothing follows the last chunk, so its carry is not needed.
+  team_.run(running - 1, schedule_, [&](Index position, int lane) {
+    const Range items = position < before ? lead_in_.at(position) : cuts_.at(position - before);
+    run_chunk(buffers, items, slot_of(position), lane, true);
+  });
+  for (Index position = 0; position < running; ++position) {
+    partials_.pass_carry(running, slot_of(position));
+    partials_.merge(running, slot_of(position));
+  }
+}
+
+void Executor::run(const Pointers& buffers) {
+  if (direct_) return run_chunk(buffers, cuts_.range, 0, 0, false);
+  if (has(problem_, is_carry)) find_carries(buffers);
+  team_.run(cuts_.count(), schedule_, [&](Index number, int lane) { run_chunk(buffers, cuts_.at(number), number, lane, false); });
+  partials_.merge_all(cuts_.count(), buffers);
+}
+
+void Executor::restore(const Pointers& buffers) {
+  if (team_.count() == 1) return workspace_.restore_in_out(buffers);
+  for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+    if (problem_.buffers[b].role != Role::in_out) continue;
+    team_.run(cuts_.count(), schedule_, [&](Index number, int /*lane*/) {
+      const Window window = window_of(problem_.buffers[b], cuts_.at(number));
+      std::memcpy(buffers[b] + window.offset, workspace_.originals()[b] + window.offset, window.bytes);
+    });
+  }
+}
+
+}  // namespace breakeven::cpu

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "common/partials.hpp"
+#include "common/results.hpp"
+#include "common/workspace.hpp"
+
+namespace breakeven::cpu {
+
+/// Runs a single-threaded kernel over a range of items, on a team of threads, and joins the partial results.
+class Executor {
+ public:
+  /// Takes `chunk_items` and `beyond_cache` from `tuning`. Without the first, it cuts the range by its work.
+  Executor(Workspace& workspace, Kernel kernel, Workers& team, Range range, const Tuning& tuning);
+
+  /// `buffers` are whole. Partial results cover the range alone; a carry starts at item 0 all the same.
+  void run(const Pointers& buffers);
+
+  /// Gives in-out buffers their original contents, each chunk on the thread that will work on it.
+  void restore(const Pointers& buffers);
+
+  [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+
+ private:
+  struct Lane {
+    std::vector<std::vector<std::byte>> scratch_memory;
+    Pointers scratch{};
+    std::shared_ptr<void>* state_slot = nullptr;
+  };
+
+  void run_chunk(const Pointers& buffers, Range items, Index slot, int lane, bool carry_only) const;
+  void find_carries(const Pointers& buffers);
+
+  Workspace& workspace_;
+  const Problem& problem_;
+  Kernel kernel_;
+  Workers& team_;
+  Cuts cuts_;
+  /// The items before the range, which only a carry depends on.
+  Cuts lead_in_;
+  Workers::Schedule schedule_;
+  bool beyond_cache_;
+  std::vector<Lane> lanes_;
+  HostMemory slots_;
+  Partials partials_;
+  /// One chunk without a carry: it needs no team and no slots.
+  bool direct_;
+};
+
+}  // namespace breakeven::cpu

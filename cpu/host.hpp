@@ -1,0 +1,34 @@
+// What this machine is, and how much of it the process may use.
+#pragma once
+
+#include "common/results.hpp"
+
+namespace breakeven::cpu {
+
+HostInfo describe_host(const std::string& isa);
+
+/// The cores in the affinity mask, or the cgroup's quota if that is less.
+int usable_threads();
+
+/// `cores`, held to the quota in the text of a cgroup's cpu.max.
+int threads_within_quota(int cores, std::string_view cpu_max);
+
+/// What can be allocated without swapping and within the cgroup's limit.
+Index available_memory_bytes();
+
+/// The largest resident size that this process has had, plus that of its largest child.
+Index peak_memory_bytes();
+
+/// Tells how many cores other programs keep busy, on average since its construction, among those that this
+/// process may use.
+class LoadMeter {
+ public:
+  LoadMeter();
+  [[nodiscard]] double cores_used_by_others() const;
+
+ private:
+  double start_s_;
+  double others_s_;
+};
+
+}  // namespace breakeven::cpu

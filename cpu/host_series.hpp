@@ -1,0 +1,29 @@
+#pragma once
+
+#include "common/series.hpp"
+#include "cpu/executor.hpp"
+
+namespace breakeven::cpu {
+
+/// `cpu/serial`, `cpu/simd` and `cpu/threads`, which differ only in their kernel and their team.
+class HostSeries final : public Series {
+ public:
+  HostSeries(Workspace& workspace, Kernel kernel, Workers& team, const Tuning& tuning)
+      : workspace_(workspace),
+        executor_(workspace, kernel, team, {0, workspace.problem().items}, tuning),
+        tuning_{.threads = std::min<Index>(team.count(), executor_.cuts().count()), .beyond_cache = tuning.beyond_cache} {}
+
+  void poison() override { workspace_.poison_outputs(workspace_.buffers()); }
+  void restore() override { executor_.restore(workspace_.buffers()); }
+  void call() override { executor_.run(workspace_.buffers()); }
+  Pointers outputs() override { return workspace_.buffers(); }
+  [[nodiscard]] std::vector<Index> borders() const override { return executor_.cuts().borders(); }
+  [[nodiscard]] Tuning tuning() const override { return tuning_; }
+
+ private:
+  Workspace& workspace_;
+  Executor executor_;
+  Tuning tuning_;
+};
+
+}  // namespace breakeven::cpu

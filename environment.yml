@@ -1,0 +1,16 @@
+# The libraries and build tools that ./run installs into .deps/env. The compilers are the system's.
+name: breakeven
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cmake>=3.22
+  - ninja
+  - tbb-devel>=2021
+  - xsimd>=8
+  - fmt>=8
+  - nlohmann_json>=3.10
+  - cli11>=2.1
+  - fast_float>=3.4
+  - gtest
+  - gmock

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <bit>
+
+#include "common/quantities.hpp"
+#include "gpu/pool.hpp"
+
+namespace breakeven::gpu {
+
+/// A GPU, with the memory that this process may take from it.
+class Context {
+ public:
+  /// Pinned memory for slots and partial results, beside any pinned copy of the data.
+  static constexpr Index pinned_capacity_bytes = 512 * mebi;
+
+  /// `cap_bytes` is --device-memory, or zero.
+  Context(std::unique_ptr<Device> device, Index cap_bytes)
+      : device_(std::move(device)),
+        device_memory_(*device_, Memory::device, capacity(*device_, cap_bytes)),
+        pinned_memory_(*device_, Memory::pinned, pinned_capacity_bytes) {}
+
+  [[nodiscard]] Device& device() const { return *device_; }
+  Pool& device_memory() { return device_memory_; }
+
+  /// In powers of two, so that a search over slot sizes pins few different blocks.
+  Pool::Lease take_pinned(Index bytes) {
+    return pinned_memory_.take(static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::max(bytes, 4 * kibi)))));
+  }
+
+ private:
+  // A sixteenth stays free for modules, libraries and the allocator's rounding.
+  static Index capacity(Device& device, Index cap_bytes) {
+    const Index usable = device.free_bytes() / 16 * 15;
+    return cap_bytes > 0 ? std::min(cap_bytes, usable) : usable;
+  }
+
+  std::unique_ptr<Device> device_;
+  Pool device_memory_;
+  Pool pinned_memory_;
+};
+
+}  // namespace breakeven::gpu

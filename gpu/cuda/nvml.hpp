@@ -1,0 +1,52 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <array>
+#include <string>
+
+namespace breakeven::gpu {
+
+/// What only NVIDIA's management library knows. It comes with the driver and the toolkit may lack its header,
+/// so it is loaded at run time. Without it every answer is zero or empty.
+class Nvml {
+ public:
+  explicit Nvml(const char* pci_bus_id) : library_(dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL)) {
+    if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id, &device_)) device_ = nullptr;
+  }
+
+  [[nodiscard]] std::string driver_version() const {
+    std::array<char, 96> text{};
+    call("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size()));
+    return text.data();
+  }
+
+  /// The most that the GPU and the slot allow together; an idle link drops to a lower one.
+  [[nodiscard]] unsigned link_generation() const { return ask<unsigned>("nvmlDeviceGetMaxPcieLinkGeneration"); }
+  [[nodiscard]] unsigned link_width() const { return ask<unsigned>("nvmlDeviceGetCurrPcieLinkWidth"); }
+
+  [[nodiscard]] std::string throttling() const {
+    const auto reasons = ask<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons");
+    if ((reasons & (0x20 | 0x40)) != 0) return "its temperature";
+    if ((reasons & (0x4 | 0x80)) != 0) return "its power limit";
+    return (reasons & 0x8) != 0 ? "a hardware slowdown" : "";
+  }
+
+ private:
+  template <class... Arguments>
+  bool call(const char* name, Arguments... arguments) const {
+    void* function = library_ != nullptr ? dlsym(library_, name) : nullptr;
+    return function != nullptr && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+  }
+
+  template <class T>
+  [[nodiscard]] T ask(const char* name) const {
+    T answer = 0;
+    return device_ != nullptr && call(name, device_, &answer) ? answer : 0;
+  }
+
+  void* library_;
+  void* device_ = nullptr;
+};
+
+}  // namespace breakeven::gpu

@@ -1,0 +1,133 @@
+// All that the transfer modes and the probe ask of a GPU. CUDA implements it in a module of its own, so that the
+// program starts without a driver.
+#pragma once
+
+#include <breakeven/errors.hpp>
+#include <breakeven/kernel.hpp>
+
+#include "common/results.hpp"
+
+namespace breakeven::gpu {
+
+struct OutOfMemory : Unavailable {
+  using Unavailable::Unavailable;
+};
+
+/// A call to the device failed.
+struct DeviceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Pinned memory is also mapped: kernels can use its host address. `pooled` is device memory from the
+/// stream-ordered allocator, on stream 0.
+enum class Memory : std::uint8_t { device, pinned, pooled };
+enum class Direction : std::uint8_t { upload, download, within_device };
+
+/// Handles that the device owns.
+struct Stream {
+  void* handle = nullptr;
+};
+struct Event {
+  void* handle = nullptr;
+};
+
+/// Calls that take a stream only enqueue, and may come from several threads. The others come from one.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] virtual DeviceInfo info() const = 0;
+  /// The KIND of the modules, STEM.KIND.so, whose kernels `launch` takes.
+  [[nodiscard]] virtual std::string module_kind() const = 0;
+  /// What holds the clocks down at this moment; empty if nothing does, or the driver does not tell.
+  [[nodiscard]] virtual std::string throttling() const = 0;
+  /// False after an error that only a new process can clear.
+  virtual bool is_usable() noexcept = 0;
+  /// Every further thread calls this first.
+  virtual void attach_thread() = 0;
+
+  virtual Index free_bytes() = 0;
+  virtual std::byte* allocate(Memory kind, Index bytes) = 0;
+  virtual void release(Memory kind, std::byte* block) noexcept = 0;
+  virtual void pin(std::byte* block, Index bytes) = 0;
+  virtual void unpin(std::byte* block) noexcept = 0;
+
+  /// The same number always gives the same stream or event. Only timers can be given to `elapsed_s`.
+  virtual Stream stream(Index number) = 0;
+  virtual Event timer(Index number) = 0;
+  virtual Event marker(Index number) = 0;
+
+  virtual void copy(Direction direction, std::byte* to, const std::byte* from, Index bytes, Stream stream) = 0;
+  virtual void fill(std::byte* to, int byte, Index bytes, Stream stream) = 0;
+  /// On `chunk.stream`.
+  virtual void launch(Kernel kernel, const Chunk& chunk) = 0;
+  /// Keeps the stream busy for this long, and a second at most.
+  virtual void hold(double seconds, Stream stream) = 0;
+  virtual void record(Event event, Stream stream) = 0;
+  /// Later work on the stream waits for what the event's latest `record` stands behind.
+  virtual void order_after(Event event, Stream stream) = 0;
+  virtual void wait(Stream stream) = 0;
+
+  virtual void wait_for_all() = 0;
+  virtual bool has_reached(Event event) = 0;
+  virtual double elapsed_s(Event start, Event end) = 0;
+
+  /// Names a stretch of the calling thread's time for a profiler.
+  virtual void begin_range(const char* name) noexcept = 0;
+  virtual void end_range() noexcept = 0;
+};
+
+struct Release {
+  Device* device = nullptr;
+  Memory kind = Memory::device;
+  void operator()(std::byte* block) const { device->release(kind, block); }
+};
+
+using Allocation = std::unique_ptr<std::byte, Release>;
+
+inline Allocation allocate(Device& device, Memory kind, Index bytes) { return {device.allocate(kind, bytes), {&device, kind}}; }
+
+struct Unpin {
+  Device* device = nullptr;
+  void operator()(std::byte* block) const { device->unpin(block); }
+};
+
+using Pinning = std::unique_ptr<std::byte, Unpin>;
+
+inline Pinning pin(Device& device, std::byte* block, Index bytes) {
+  device.pin(block, bytes);
+  return {block, {&device}};
+}
+
+/// Waits for all work and ignores errors: for destructors, before memory that work may still use is let go.
+inline void drain(Device& device) noexcept {
+  try {
+    device.wait_for_all();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): whoever enqueued the work reports it.
+  }
+}
+
+/// A range in Nsight's timeline, for as long as the object lives.
+class ProfilerRange {
+ public:
+  ProfilerRange(Device& device, const char* name) : device_(device) { device.begin_range(name); }
+  ProfilerRange(const ProfilerRange&) = delete;
+  ProfilerRange& operator=(const ProfilerRange&) = delete;
+  ~ProfilerRange() { device_.end_range(); }
+
+ private:
+  Device& device_;
+};
+
+/// Throws Unavailable, saying why there is no such GPU. The environment variable BREAKEVEN_DEVICE_MODULE names
+/// another implementation than CUDA's.
+std::unique_ptr<Device> open_device(int number);
+
+}  // namespace breakeven::gpu
+
+/// The entry point of a module that implements Device. The caller owns the result.
+#define BREAKEVEN_DEVICE_ENTRY_POINT(number) \
+  extern "C" [[gnu::visibility("default")]] ::breakeven::gpu::Device* breakeven_device_v1(int number)

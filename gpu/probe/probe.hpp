@@ -1,0 +1,38 @@
+// The GPU's limits and fixed costs. docs/results-format.md lists the figures and curves.
+#pragma once
+
+#include "common/modules.hpp"
+#include "common/probing.hpp"
+#include "gpu/device.hpp"
+
+namespace breakeven::gpu {
+
+/// What each part of the probe works with.
+struct ProbeBench {
+  Device& device;
+  std::span<const Variant> kernels;
+  /// With `largest_bytes` already held to what the machine has.
+  ProbeOptions options;
+  Probe& probe;
+
+  /// Enqueues one of the probe's kernels on stream 0.
+  void launch(std::string_view name, Chunk chunk, Type type = Type::f32) const;
+  /// The device's time for what `enqueue` puts on stream 0, without the host's delay.
+  [[nodiscard]] double device_time_s(const std::function<void()>& enqueue) const;
+  /// The host's time for it, with the wait.
+  [[nodiscard]] double host_time_s(const std::function<void()>& enqueue) const;
+};
+
+/// Opens the GPU and times that and its first launch. It must be this process's first use of CUDA.
+std::unique_ptr<Device> probe_start_up(int number, Probe& probe);
+
+void probe_clocks(const ProbeBench& bench);
+void probe_launches(const ProbeBench& bench);
+void probe_gaps(const ProbeBench& bench);
+void probe_bus(const ProbeBench& bench);
+void probe_allocation(const ProbeBench& bench);
+void probe_bandwidth(const ProbeBench& bench);
+void probe_arithmetic(const ProbeBench& bench);
+void probe_latency(const ProbeBench& bench);
+
+}  // namespace breakeven::gpu

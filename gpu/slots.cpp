@@ -1,0 +1,52 @@
+#include "gpu/slots.hpp"
+
+#include <cstring>
+
+namespace breakeven::gpu {
+
+Slots::Slots(Context& context, Workers& team, Index threads, Index slot_bytes)
+    : device_(context.device()), team_(team), slot_bytes_(slot_bytes), memory_(context.take_pinned(threads * per_thread * slot_bytes)) {
+  for (Index slot = 0; slot < threads * per_thread; ++slot) streams_.push_back(device_.stream(slot));
+}
+
+void Slots::poison() const { std::memset(memory_.get(), poison_byte, streams_.size() * slot_bytes_); }
+
+void Slots::run(Index pieces, Index slots, const Step& send, const Step& receive) {
+  // A piece is claimed only by a thread that is running, so none ever waits for a thread that has not begun.
+  std::atomic<Index> next = 0;
+  const Index threads = std::min({pieces, slots, std::ssize(streams_) / per_thread});
+  team_.run(threads, Workers::Schedule::fixed, [&](Index thread, int /*lane*/) {
+    device_.attach_thread();
+    const Index own = thread + threads < slots ? per_thread : 1;
+    std::array<Index, per_thread> in_slot = {-1, -1};
+    for (Index turn = 0, idle_turns = 0; idle_turns < own; turn = (turn + 1) % own) {
+      const Index slot = thread + turn * threads;
+      if (in_slot[turn] >= 0) {
+        device_.wait(streams_[slot]);
+        receive(slot, std::exchange(in_slot[turn], -1));
+      }
+      if (const Index piece = next++; piece < pieces) {
+        send(slot, piece);
+        in_slot[turn] = piece;
+      } else {
+        ++idle_turns;
+      }
+    }
+  });
+}
+
+void Slots::move(Direction direction, std::byte* on_device, std::byte* on_host, Index bytes) {
+  const Cuts pieces{{0, bytes}, slot_bytes_};
+  const bool up = direction == Direction::upload;
+  const Step send = [&](Index slot, Index piece) {
+    const Range part = pieces.at(piece);
+    if (up) std::memcpy(at(slot), on_host + part.begin, part.size());
+    transfer(device_, direction, on_device + part.begin, at(slot), part.size(), streams_[slot]);
+  };
+  const Step receive = [&](Index slot, Index piece) {
+    if (!up) std::memcpy(on_host + pieces.at(piece).begin, at(slot), pieces.at(piece).size());
+  };
+  run(pieces.count(), std::ssize(streams_), send, receive);
+}
+
+}  // namespace breakeven::gpu

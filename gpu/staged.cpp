@@ -1,0 +1,150 @@
+// gpu/staged: ordinary memory, moved by several threads through small pinned slots. The driver does the same for
+// a plain copy, but on one thread, which cannot fill the bus.
+#include <cstring>
+#include <thread>
+
+#include "gpu/modes.hpp"
+#include "gpu/slots.hpp"
+
+namespace breakeven::gpu {
+namespace {
+
+bool passes_through_slot(const Buffer& buffer) { return is_per_item(buffer) && !buffer.stays_on_device; }
+
+// Each buffer's window is aligned within the slot, for the kernels' widest loads.
+Index room_in_slot(const Buffer& buffer, Index items) {
+  return passes_through_slot(buffer) ? round_up(largest_window_bytes(buffer, items), 256) : 0;
+}
+
+Index slot_bytes_for(const Problem& problem, Index items, Index threads) {
+  Index bytes = 0;
+  Index whole_bytes = 0;
+  for (const Buffer& buffer : problem.buffers) {
+    bytes += room_in_slot(buffer, items);
+    if (!is_per_item(buffer) && buffer.role != Role::scratch) whole_bytes = std::max(whole_bytes, bytes_of(buffer));
+  }
+  // Whole buffers go through the same slots, in pieces that are worth a copy's fixed cost.
+  const Index piece_bytes = std::min(whole_bytes, std::clamp(whole_bytes / (Slots::per_thread * threads), 128 * kibi, mebi));
+  return round_up(std::max({bytes, piece_bytes, Index{1}}), page_bytes);
+}
+
+Routing routing_for(const Site& site, Index threads, const Tuning& tuning) {
+  const Problem& problem = site.problem();
+  Cuts cuts = cut(problem, site.all_items(), tuning.chunk_items);
+  while (Slots::per_thread * threads * slot_bytes_for(problem, cuts.step, threads) > Slots::most_bytes) {
+    const Cuts shorter = cut(problem, cuts.range, ceil_div(cuts.step, 2));
+    if (shorter.step == cuts.step) break;
+    cuts = shorter;
+  }
+  return {cuts, Slots::per_thread * threads, tuning.mapped};
+}
+
+class Staged final : public Series {
+ public:
+  Staged(Site& site, Kernel kernel, Workers& team, const Tuning& tuning)
+      : site_(site),
+        problem_(site.problem()),
+        host_(site.workspace().buffers()),
+        threads_(team.count()),
+        lanes_(site, kernel, routing_for(site, threads_, tuning)),
+        cuts_(lanes_.routing().cuts),
+        slot_bytes_(slot_bytes_for(problem_, cuts_.step, threads_)),
+        slots_(site.context(), team, threads_, slot_bytes_) {}
+
+  void poison() override {
+    site_.workspace().poison_outputs(host_);
+    lanes_.poison();
+    slots_.poison();
+  }
+
+  void restore() override { site_.workspace().restore_in_out(host_); }
+
+  void call() override {
+    move_shared(Direction::upload);
+    enqueued_ = 0;
+    slots_.run(
+        cuts_.count(), lanes_.routing().lanes, [this](Index slot, Index number) { send(slot, number); },
+        [this](Index slot, Index number) { copy_windows(Direction::download, slot, number); });
+    move_shared(Direction::download);
+    lanes_.partials().merge_all(cuts_.count(), host_);
+  }
+
+  Pointers outputs() override { return host_; }
+  [[nodiscard]] std::vector<Index> borders() const override { return cuts_.borders(); }
+
+  [[nodiscard]] Tuning tuning() const override {
+    Tuning tuning = lanes_.tuning();
+    tuning.threads = threads_;
+    tuning.slot_bytes = slot_bytes_;
+    return tuning;
+  }
+
+  std::vector<Span> trace() override {
+    return lanes_.trace([this] { call(); });
+  }
+
+ private:
+  static constexpr Index abandoned = -1;
+
+  void move_shared(Direction direction) {
+    if (!lanes_.moves(Place::shared, direction)) return;
+    lanes_.phase(0, phase_of(direction), [&] {
+      for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+        if (lanes_.placement().place(b) != Place::shared || !travels(problem_.buffers[b], direction)) continue;
+        slots_.move(direction, lanes_.placement().address(0, b), host_[b], bytes_of(problem_.buffers[b]));
+      }
+    });
+  }
+
+  // Copies a chunk's inputs into the slot or its outputs out of it, and gives the windows' addresses there.
+  Pointers copy_windows(Direction direction, Index slot, Index number) const {
+    Pointers windows{};
+    std::byte* next = slots_.at(slot);
+    for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+      const Buffer& buffer = problem_.buffers[b];
+      windows[b] = std::exchange(next, next + room_in_slot(buffer, cuts_.step));
+      if (!passes_through_slot(buffer) || !travels(buffer, direction)) continue;
+      const Window window = window_of(buffer, cuts_.at(number));
+      std::byte* ordinary = host_[b] + window.offset;
+      direction == Direction::upload ? std::memcpy(windows[b], ordinary, window.bytes) : std::memcpy(ordinary, windows[b], window.bytes);
+    }
+    return windows;
+  }
+
+  void send(Index slot, Index number) {
+    Pointers windows = copy_windows(Direction::upload, slot, number);
+    lanes_.partials().bind(windows, number);
+    if (!has(problem_, is_carry)) return lanes_.enqueue(slot, number, windows);
+
+    // A carry needs the chunks enqueued in order. The threads still fill their slots side by side.
+    for (Index done = enqueued_; done != number; done = enqueued_) {
+      if (done == abandoned) return;
+      std::this_thread::yield();
+    }
+    try {
+      lanes_.enqueue(slot, number, windows);
+    } catch (...) {
+      enqueued_ = abandoned;
+      throw;
+    }
+    enqueued_ = number + 1;
+  }
+
+  Site& site_;
+  const Problem& problem_;
+  Pointers host_;
+  Index threads_;
+  Lanes lanes_;
+  Cuts cuts_;
+  Index slot_bytes_;
+  Slots slots_;
+  std::atomic<Index> enqueued_ = 0;
+};
+
+}  // namespace
+
+SeriesPointer staged(Site& site, Kernel kernel, Workers& team, const Tuning& tuning) {
+  return std::make_unique<Staged>(site, kernel, team, tuning);
+}
+
+}  // namespace breakeven::gpu

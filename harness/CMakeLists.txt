@@ -1,0 +1,31 @@
+set(cuda_compiler none)
+if(BREAKEVEN_HAS_CUDA)
+  string(REPLACE ";" ", " architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}, for ${architectures}")
+endif()
+file(CONFIGURE OUTPUT generated/build_config.hpp CONTENT [[
+#define BREAKEVEN_VERSION "@PROJECT_VERSION@"
+#define BREAKEVEN_BUILD_TYPE "@CMAKE_BUILD_TYPE@"
+#define BREAKEVEN_CXX_COMPILER "@CMAKE_CXX_COMPILER_ID@ @CMAKE_CXX_COMPILER_VERSION@"
+#define BREAKEVEN_CUDA_COMPILER "@cuda_compiler@"
+#define BREAKEVEN_XSIMD_VERSION "@xsimd_VERSION@"
+]])
+
+file(GLOB sources CONFIGURE_DEPENDS measure/*.cpp analysis/*.cpp report/*.cpp cli/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(breakeven_harness STATIC ${sources})
+target_include_directories(breakeven_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_link_libraries(breakeven_harness PUBLIC breakeven_cpu breakeven_gpu PRIVATE CLI11::CLI11)
+# No clock runs around this code, and it compiles in half the time with less optimisation.
+target_compile_options(breakeven_harness PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(breakeven cli/main.cpp)
+target_link_libraries(breakeven PRIVATE breakeven_harness)
+add_dependencies(breakeven_for_this_machine breakeven)
+
+# The recorded run that stands in where there is no GPU.
+set(recording "${PROJECT_SOURCE_DIR}/results/h100/results.json")
+if(EXISTS "${recording}")
+  configure_file("${recording}" "${PROJECT_BINARY_DIR}/share/breakeven/h100.json" COPYONLY)
+  install(FILES "${recording}" DESTINATION share/breakeven RENAME h100.json)
+endif()

@@ -1,0 +1,38 @@
+#include "harness/analysis/recorded.hpp"
+
+#include "common/series_names.hpp"
+
+namespace breakeven {
+namespace {
+
+bool is_gpu_time(const Measurement& row) { return is_gpu_series(row.series) && row.is_timed() && row.source != Origin::predicted; }
+
+// A user's files can give the same size and parameters other extents, which the counts reveal.
+bool same_problem(const Measurement& a, const Measurement& b) {
+  return a.size == b.size && a.series == b.series && a.flops == b.flops && a.bytes == b.bytes &&
+         static_cast<const Subject&>(a) == static_cast<const Subject&>(b);
+}
+
+}  // namespace
+
+bool has_gpu_times(const Results& results) { return std::any_of(results.measurements.begin(), results.measurements.end(), is_gpu_time); }
+
+void set_against(Results& results, const Results& recorded) {
+  results.recording = recorded.recording.value_or(Recording{recorded.machine, recorded.limits, recorded.date});
+  std::vector<Measurement> rows;
+  for (Measurement& own : results.measurements) {
+    const std::size_t before = rows.size();
+    if (is_gpu_series(own.series)) {
+      for (const Measurement& other : recorded.measurements) {
+        if (!is_gpu_time(other) || !same_problem(own, other)) continue;
+        rows.push_back(other);
+        rows.back().source = Origin::recorded;
+      }
+      own.reason += ", and the recording has no figure for this problem";
+    }
+    if (rows.size() == before) rows.push_back(std::move(own));
+  }
+  results.measurements = std::move(rows);
+}
+
+}  // namespace breakeven

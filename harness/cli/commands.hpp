@@ -1,0 +1,24 @@
+// Each returns the exit status, or throws: UsageError for 2, Unavailable for 3.
+#pragma once
+
+#include "harness/cli/console.hpp"
+#include "harness/cli/request.hpp"
+
+namespace breakeven {
+
+int run_command(const Options& options);
+int list_command(const Options& options);
+int verify_command(const Options& options);
+int compute_command(const Options& options);
+int probe_command(const Options& options);
+
+/// A rough guess, for the progress bar.
+inline constexpr double probe_effort_s = 10;
+
+/// Results with the machine described by a child, and measured too if the job's task is `probe`.
+Results survey_machine(const Options& options, const Job& job, Watch watch, Progress& progress);
+
+/// Warns if other programs kept this many cores busy.
+void warn_of_load(Results& results, double cores_used_by_others);
+
+}  // namespace breakeven

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/cli/options.hpp"
+#include "harness/measure/shared_array.hpp"
+
+namespace breakeven {
+
+/// The files of --input, read once, in one working type.
+class Inputs {
+ public:
+  /// Throws UsageError. `dtype` is the user's choice, if any.
+  Inputs(const Options& options, std::optional<Type> dtype);
+
+  [[nodiscard]] bool empty() const { return arrays_.empty(); }
+  [[nodiscard]] Type dtype() const { return dtype_; }
+  [[nodiscard]] std::vector<Shape> shapes() const;
+  [[nodiscard]] std::vector<SharedArrayRef> refs() const;
+  /// A line per file: its name, what was read, and what was left out or narrowed.
+  [[nodiscard]] const std::vector<std::string>& descriptions() const { return descriptions_; }
+
+  /// The size of the files for this workload, and the parameters that they decide. Throws UsageError.
+  [[nodiscard]] Fit fit(const Workload& workload) const;
+
+ private:
+  Type dtype_ = Type::f32;
+  std::vector<SharedArray> arrays_;
+  std::vector<std::string> descriptions_;
+};
+
+}  // namespace breakeven

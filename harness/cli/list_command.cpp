@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include "common/json.hpp"
+#include "common/parameters.hpp"
+#include "common/text.hpp"
+#include "cpu/isa.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/report/terminal.hpp"
+
+namespace breakeven {
+namespace {
+
+// Loading a CUDA module starts no context. One that cannot be loaded has no variants to offer here.
+std::vector<std::string> variant_names(const Entry& entry, const std::string& kind) {
+  std::vector<std::string> names;
+  try {
+    for (const Variant& variant : load_variants(entry.stem, kind)) names.emplace_back(variant.name);
+  } catch (const Unavailable&) {
+    return {};
+  }
+  return names;
+}
+
+json::Json json_of(const Entry& entry, const std::string& isa) {
+  const Workload& workload = *entry.workload;
+  json::Json object = {{"name", workload.name}, {"family", workload.family}, {"formula", workload.formula}, {"unit", workload.unit}};
+  for (const Type type : dtypes_of(workload)) object["dtypes"].push_back(name_of(type));
+  object["parameters"] = json::Json::array();
+  for (const Parameter& parameter : workload.parameters) {
+    json::Json described = {{"name", parameter.name}, {"help", parameter.help}, {"default", json::write(recorded_value(parameter, parameter.initial))}};
+    if (parameter.kind == Parameter::Kind::choice) {
+      described["choices"] = parameter.choices;
+    } else {
+      described["min"] = json::write(parameter.low);
+      described["max"] = json::write(parameter.high);
+    }
+    object["parameters"].push_back(described);
+  }
+  object["variants"] = {{"cpu", variant_names(entry, isa)}, {"gpu", variant_names(entry, "cuda")}};
+  return object;
+}
+
+std::string parameter_text(const Parameter& parameter) {
+  if (parameter.kind == Parameter::Kind::choice) return parameter.name + "=" + join(parameter.choices, "|");
+  return fmt::format("{}={}", parameter.name, parameter.initial);
+}
+
+}  // namespace
+
+int list_command(const Options& options) {
+  const Catalogue catalogue(options.plugins);
+  const std::string isa = cpu::choose_isa("");
+  json::Json array = json::Json::array();
+  Table table{.columns = {{"workload", false}, {"family", false}, {"size counts", false}, {"GPU variants", false}, {"parameters", false}}};
+  for (const Entry& entry : catalogue.entries()) {
+    const Workload& workload = *entry.workload;
+    array.push_back(json_of(entry, isa));
+    std::vector<std::string> parameters;
+    for (const Parameter& parameter : workload.parameters) parameters.push_back(parameter_text(parameter));
+    table.rows.push_back({workload.name, workload.family, workload.unit, join(variant_names(entry, "cuda")), join(parameters, " ")});
+  }
+  table.drop_empty_columns();
+  print(options.json ? array.dump(2, ' ', false, json::Json::error_handler_t::replace) + "\n" : table_text(table, ""));
+  return 0;
+}
+
+}  // namespace breakeven

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace breakeven {
+
+/// The command line, as typed. An empty string is an option that was not given.
+struct Options {
+  std::string command;
+  /// For the results: the command that repeats the run.
+  std::string command_line;
+  std::vector<std::string> workloads;
+  bool all = false;
+  bool json = false;
+  bool no_probe = false;
+
+  std::string sizes;
+  std::string up_to;
+  std::string dtype;
+  std::vector<std::string> settings;
+  std::vector<std::string> inputs;
+  std::string columns;
+  std::string seed;
+
+  std::string series;
+  std::string threads;
+  std::string streams;
+  std::string chunk;
+  std::string isa;
+  std::string device;
+  std::string device_memory;
+  std::vector<std::string> plugins;
+
+  std::string repeat;
+  std::string budget;
+  std::string time_limit;
+  std::string against;
+  std::string out;
+  std::string output;
+  std::string on;
+  std::string bytes;
+};
+
+/// Nothing if the user asked for help or the version, which has then been printed. Throws UsageError.
+std::optional<Options> parse_command_line(int argc, const char* const* argv);
+
+}  // namespace breakeven

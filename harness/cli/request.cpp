@@ -1,0 +1,157 @@
+#include "harness/cli/request.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "common/parameters.hpp"
+#include "common/quantities.hpp"
+#include "common/series_names.hpp"
+#include "common/text.hpp"
+#include "cpu/isa.hpp"
+
+namespace breakeven {
+namespace {
+
+constexpr Index most_threads = 1024;
+constexpr Index most_streams = 128;
+constexpr std::size_t most_subjects = 1000;
+
+template <class T>
+void add_once(std::vector<T>& all, const T& one) {
+  if (std::find(all.begin(), all.end(), one) == all.end()) all.push_back(one);
+}
+
+std::map<std::string, std::vector<std::string>> parse_settings(const Options& options) {
+  std::map<std::string, std::vector<std::string>> settings;
+  for (const std::string& setting : options.settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw UsageError(fmt::format("--set: write NAME=VALUE, not {}", in_quotes(setting)));
+    for (const std::string& value : split(setting.substr(equals + 1), ',')) {
+      if (value.find('=') != std::string::npos) throw UsageError(fmt::format("--set: {} names two parameters; give each its own --set", in_quotes(setting)));
+      settings[std::string(trimmed(setting.substr(0, equals)))].push_back(value);
+    }
+  }
+  return settings;
+}
+
+std::uint64_t parse_unsigned(std::string_view option, const std::string& text, std::uint64_t most) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size() || number > most) {
+    throw UsageError(fmt::format("{}: {} is not a whole number from 0 to {}", option, in_quotes(text), most));
+  }
+  return number;
+}
+
+}  // namespace
+
+std::vector<Entry> choose_workloads(const Options& options, const Catalogue& catalogue, bool all) {
+  if (options.all && !options.workloads.empty()) throw UsageError("give either --all or the names of workloads");
+  std::vector<std::string> names;
+  for (const std::string& word : options.workloads) {
+    for (const std::string& name : split(word, ',')) add_once(names, name);
+  }
+  for (const Entry& entry : options.workloads.empty() ? catalogue.entries() : std::vector<Entry>()) {
+    if (all || entry.workload->stands_for_family) names.push_back(entry.workload->name);
+  }
+  std::vector<Entry> entries;
+  entries.reserve(names.size());
+  for (const std::string& name : names) entries.push_back(catalogue.find(name));
+  return entries;
+}
+
+void check_settings(const Options& options, const std::vector<Entry>& entries) {
+  std::vector<std::string> known;
+  for (const Entry& entry : entries) {
+    for (const Parameter& parameter : entry.workload->parameters) add_once(known, parameter.name);
+  }
+  for (const auto& setting : parse_settings(options)) {
+    if (std::find(known.begin(), known.end(), setting.first) != known.end()) continue;
+    throw UsageError((entries.size() == 1 ? entries.front().workload->name + ": " : "") + unknown_name("parameter", setting.first, known));
+  }
+}
+
+std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Options& options, const Inputs& inputs, bool with_defaults) {
+  const std::vector<Type> dtypes = dtypes_of(workload);
+  if (std::find(dtypes.begin(), dtypes.end(), dtype) == dtypes.end()) throw UsageError(fmt::format("{} does not exist in {}", workload.name, name_of(dtype)));
+  Params from_files;
+  for (const Value& value : inputs.empty() ? std::vector<Value>() : inputs.fit(workload).parameters) {
+    const Parameter* parameter = find_parameter(workload, value.name);
+    if (parameter != nullptr) from_files[value.name] = parse_parameter(*parameter, fmt::format("{}", value.number));
+  }
+  Params base = from_files;
+  if (with_defaults) base.merge(default_params(workload));
+
+  std::vector<Subject> subjects = {{workload.name, std::string(name_of(dtype)), base}};
+  for (const auto& [name, texts] : parse_settings(options)) {
+    const Parameter* parameter = find_parameter(workload, name);
+    if (parameter == nullptr) continue;
+    if (subjects.size() * texts.size() > most_subjects) throw UsageError(fmt::format("--set: more than {} combinations", most_subjects));
+    std::vector<Subject> swept;
+    for (Subject subject : subjects) {
+      for (const std::string& text : texts) {
+        subject.params[name] = parse_parameter(*parameter, text);
+        if (from_files.contains(name) && from_files[name] != subject.params[name]) {
+          throw UsageError(fmt::format("--set {}={} contradicts the input, whose shape is {}", name, text, shape_text(inputs.shapes().front())));
+        }
+        add_once(swept, subject);
+      }
+    }
+    subjects = std::move(swept);
+  }
+  return subjects;
+}
+
+std::vector<Type> choose_dtypes(const Options& options) {
+  std::vector<Type> dtypes;
+  for (const std::string& name : options.dtype.empty() ? std::vector<std::string>() : split(options.dtype, ',')) add_once(dtypes, parse_dtype(name));
+  return dtypes;
+}
+
+Inputs read_inputs(const Options& options, const std::vector<Entry>& entries) {
+  const std::vector<Type> dtypes = choose_dtypes(options);
+  if (!options.inputs.empty() && options.workloads.empty()) throw UsageError("--input needs the name of a workload");
+  if (!options.inputs.empty() && dtypes.size() > 1) throw UsageError("--input takes one --dtype");
+  check_settings(options, entries);
+  return {options, dtypes.empty() ? std::nullopt : std::optional(dtypes.front())};
+}
+
+std::vector<std::string> parse_series(std::string_view list) {
+  std::vector<std::string> known;
+  for (const SeriesInfo& series : all_series) known.emplace_back(series.name);
+  std::vector<std::string> chosen;
+  for (const std::string& name : split(list, ',')) {
+    const auto matches = [&](const std::string& series) { return series == name || series.starts_with(name + "/"); };
+    if (std::none_of(known.begin(), known.end(), matches)) throw UsageError(unknown_name("series", name, known));
+    std::copy_if(known.begin(), known.end(), std::back_inserter(chosen), matches);
+  }
+  return chosen;
+}
+
+Job job_from(const Options& options) {
+  Job job{.plugins = options.plugins};
+  if (!options.series.empty()) job.selection.series = parse_series(options.series);
+  if (!options.threads.empty()) job.selection.threads = parse_counts("--threads", options.threads, most_threads);
+  if (!options.streams.empty()) job.selection.streams = parse_counts("--streams", options.streams, most_streams);
+  if (!options.chunk.empty()) job.selection.chunks = parse_counts("--chunk", options.chunk);
+  if (!options.seed.empty()) job.seed = parse_unsigned("--seed", options.seed, std::uint64_t{1} << 53);
+  if (!options.device.empty()) job.hardware.device = static_cast<Index>(parse_unsigned("--device", options.device, 1023));
+  if (!options.device_memory.empty()) job.hardware.device_memory_bytes = parse_bytes("--device-memory", options.device_memory);
+  job.hardware.isa = cpu::choose_isa(options.isa);
+  job.selection.isas = {job.hardware.isa};
+  return job;
+}
+
+Watch watch_from(const Options& options) {
+  Watch watch;
+  if (!options.time_limit.empty()) watch.silence_limit_s = parse_seconds("--time-limit", options.time_limit);
+  return watch;
+}
+
+bool demands_gpu(const Options& options) {
+  const std::vector<std::string> series = options.series.empty() ? std::vector<std::string>() : parse_series(options.series);
+  return !options.device.empty() || !std::all_of(series.begin(), series.end(), is_cpu_series);
+}
+
+}  // namespace breakeven

@@ -1,0 +1,180 @@
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "common/clock.hpp"
+#include "common/quantities.hpp"
+#include "common/results_file.hpp"
+#include "common/series_names.hpp"
+#include "common/text.hpp"
+#include "cpu/host.hpp"
+#include "harness/analysis/analysis.hpp"
+#include "harness/analysis/recorded.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/run_folder.hpp"
+#include "harness/cli/sweep_plan.hpp"
+#include "harness/report/terminal.hpp"
+
+namespace breakeven {
+namespace {
+
+constexpr Index most_repeats = 100000;
+
+Results load_recording(const std::filesystem::path& path) {
+  Results recorded = load_results(path);
+  if (!has_gpu_times(recorded)) throw UsageError(path.string() + ": it holds no times of a GPU");
+  return recorded;
+}
+
+// Whoever names sizes or a sample count wants all of them, so then there is no budget unless one is given.
+double budget_s(const Options& options, std::size_t subjects) {
+  if (!options.budget.empty()) return parse_seconds("--budget", options.budget);
+  const bool is_explicit = !options.sizes.empty() || !options.up_to.empty() || !options.repeat.empty() || !options.inputs.empty();
+  return is_explicit ? 0 : std::max(58.0, 14.5 * static_cast<double>(subjects));
+}
+
+// A timeline per size would make up most of the file, so a series keeps only that of its largest size.
+void add_row(Results& results, const Measurement& row) {
+  for (Measurement& earlier : results.measurements) {
+    if (!row.timeline.empty() && same_contender(earlier, row) && static_cast<Subject&>(earlier) == row) earlier.timeline.clear();
+  }
+  results.measurements.push_back(row);
+}
+
+class Run {
+ public:
+  explicit Run(const Options& options)
+      : options_(options),
+        catalogue_(options.plugins),
+        entries_(choose_workloads(options, catalogue_, options.all)),
+        inputs_(read_inputs(options, entries_)),
+        plans_(plan_sweeps(options, entries_, inputs_)),
+        budget_s_(budget_s(options, plans_.size())),
+        watch_(watch_from(options)),
+        job_(job_from(options)) {
+    if (!options.repeat.empty()) job_.repeat = parse_count("--repeat", options.repeat, most_repeats);
+    job_.sizes_were_asked = !options.sizes.empty() || !inputs_.empty();
+    job_.inputs = inputs_.refs();
+    const auto& series = job_.selection.series;
+    wants_gpu_ = series.empty() || !std::all_of(series.begin(), series.end(), is_cpu_series);
+    if (!wants_gpu_) job_.hardware.no_gpu_reason = "--series names none of its series";
+    if (!options.against.empty() && options.against != "none") {
+      recorded_ = load_recording(options.against);
+      job_.hardware.no_gpu_reason = "--against names a recording in its place";
+    }
+  }
+
+  int execute() {
+    catch_interrupts();
+    // A probe that took most of a short budget would leave nothing to measure.
+    const bool probes = !options_.no_probe && (budget_s_ == 0 || budget_s_ >= 2 * probe_effort_s);
+    Progress progress(effort_from(0) + (probes ? probe_effort_s : 0), budget_s_);
+    if (demands_gpu(options_) && !recorded_) {
+      const Machine machine = survey_machine(options_, job_, watch_, progress).machine;
+      if (!machine.gpu) throw Unavailable("there is no GPU to run on, since " + machine.no_gpu_reason);
+    }
+    RunFolder folder(options_.out);
+    for (const std::string& line : inputs_.descriptions()) tell("Read " + line);
+    survey(probes, progress);
+
+    bool interrupted = false;
+    try {
+      for (std::size_t number = 0; number < plans_.size(); ++number) {
+        sweep(number, progress);
+        progress.clear();
+        if (number + 1 < plans_.size()) folder.save(finished());
+      }
+    } catch (const Interrupted&) {
+      interrupted = true;
+      add_warning(results_, "The run was interrupted; these are the sizes that it finished.");
+    }
+    progress.clear();
+    const Results results = finished();
+    folder.save(results);
+    print(comparison_text(results, output_width()));
+    for (const std::string& warning : results.warnings) tell("Warning: " + warning);
+    tell(fmt::format("Report: {}  Data: {}", folder.report_path().string(), folder.results_path().string()));
+    return interrupted ? 130 : status_of(results);
+  }
+
+ private:
+  [[nodiscard]] double effort_from(std::size_t first) const {
+    return std::accumulate(plans_.begin() + static_cast<Index>(first), plans_.end(), 0.0, [](double sum, const SweepPlan& plan) { return sum + plan.effort_s(); });
+  }
+
+  void survey(bool probes, Progress& progress) {
+    Job job = job_;
+    job.task = probes ? Job::Task::probe : Job::Task::describe;
+    progress.begin_step(probes ? probe_effort_s : 0);
+    results_ = survey_machine(options_, job, watch_, progress);
+    results_.inputs = inputs_.descriptions();
+    if (!probes && !options_.no_probe) add_warning(results_, "The budget left no time for the probe, so no limits are shown.");
+    job_.hardware.no_gpu_reason = results_.machine.no_gpu_reason;
+    if (results_.machine.gpu || !wants_gpu_ || recorded_) return;
+
+    const std::filesystem::path shipped = installation_root() / "share" / "breakeven" / "h100.json";
+    if (options_.against.empty() && std::filesystem::exists(shipped)) recorded_ = load_recording(shipped);
+    progress.clear();
+    tell(fmt::format("There is no GPU to use, since {}. {}", results_.machine.no_gpu_reason,
+                     recorded_ ? "This CPU is set against a GPU recorded on another machine." : "Only the CPU is measured."));
+  }
+
+  void sweep(std::size_t number, Progress& progress) {
+    const SweepPlan& plan = plans_[number];
+    results_.workloads[plan.workload->name] = {plan.workload->family, plan.workload->formula, plan.workload->unit};
+    Job job = job_;
+    job.task = Job::Task::sweep;
+    job.subject = plan.subject;
+    job.sizes = plan.sizes;
+    if (budget_s_ > 0) job.budget_s = std::max(1e-3, budget_s_ - (now_s() - start_s_) - 0.5) * plan.effort_s() / effort_from(number);
+
+    std::size_t step = 0;
+    progress.begin_step(plan.efforts_s[0]);
+    progress.begin_stage(plan.subject.label());
+    Watch watch = watch_;
+    watch.on_tick = [&] { progress.draw(); };
+    watch.on_message = [&](const Message& message) {
+      if (message.kind == Message::Kind::warning) add_warning(results_, message.text);
+      if (!message.row) return;
+      if (message.kind == Message::Kind::working) progress.set_detail(count_text(message.row->size) + " " + message.row->series);
+      if (message.kind == Message::Kind::row) add_row(results_, *message.row);
+      if (message.kind == Message::Kind::size_done && ++step < plan.sizes.size()) progress.begin_step(plan.efforts_s[step]);
+    };
+    run_sweep(job, watch);
+  }
+
+  [[nodiscard]] Results finished() const {
+    Results results = results_;
+    if (recorded_) set_against(results, *recorded_);
+    warn_of_load(results, load_.cores_used_by_others());
+    results.usage = {{"elapsed_s", now_s() - start_s_}, {"peak_host_bytes", static_cast<double>(cpu::peak_memory_bytes())}};
+    analyse(results);
+    return results;
+  }
+
+  static int status_of(const Results& results) {
+    const auto any = [&](const auto& is_so) { return std::any_of(results.measurements.begin(), results.measurements.end(), is_so); };
+    if (any([](const Measurement& row) { return row.status == Status::wrong || row.status == Status::failed; })) return 1;
+    return any([](const Measurement& row) { return row.is_timed(); }) ? 0 : 3;
+  }
+
+  const Options& options_;
+  Catalogue catalogue_;
+  std::vector<Entry> entries_;
+  Inputs inputs_;
+  std::vector<SweepPlan> plans_;
+  double budget_s_;
+  Watch watch_;
+  Job job_;
+  bool wants_gpu_ = true;
+  std::optional<Results> recorded_;
+  Results results_;
+  cpu::LoadMeter load_;
+  double start_s_ = now_s();
+};
+
+}  // namespace
+
+int run_command(const Options& options) { return Run(options).execute(); }
+
+}  // namespace breakeven

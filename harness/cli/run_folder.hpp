@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+
+#include "common/results.hpp"
+
+namespace breakeven {
+
+/// The folder for a run's results.json and report.html.
+class RunFolder {
+ public:
+  /// The value of --out; without one, a new folder under runs/. Throws UsageError if it cannot be written.
+  explicit RunFolder(const std::string& out);
+
+  /// The first time, an earlier run's files move to a folder beside them.
+  void save(const Results& results);
+
+  [[nodiscard]] std::filesystem::path report_path() const { return folder_ / "report.html"; }
+  [[nodiscard]] std::filesystem::path results_path() const { return folder_ / "results.json"; }
+
+ private:
+  void keep_earlier_run() const;
+
+  std::filesystem::path folder_;
+  bool has_saved_ = false;
+};
+
+/// The present moment in UTC, in a format of strftime's.
+std::string utc_now(const char* format);
+
+}  // namespace breakeven

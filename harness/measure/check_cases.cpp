@@ -1,0 +1,104 @@
+#include "harness/measure/check_cases.hpp"
+
+#include <fmt/format.h>
+
+#include "common/parameters.hpp"
+#include "harness/measure/trial.hpp"
+
+namespace breakeven {
+namespace {
+
+// Vectors have 2 to 16 lanes, warps 32 threads, blocks up to 1024 threads of up to 16 elements, and the chunks
+// here 64 or 256 items.
+constexpr Index usual_sizes[] = {1,   2,   3,   4,   5,   7,    8,    9,    13,   15,   16,   17,   31,   32,    33,    63,     64,
+                                 65,  127, 128, 129, 251, 255,  256,  257,  1021, 1023, 1024, 1025, 1531, 4095,  4096,  4097,   16383,
+                                 16385, 100003, 1000003};
+
+// Other parameter values than the defaults get every fourth size, each a different fourth, and smaller problems.
+constexpr std::size_t thinning = 4;
+
+bool is_affordable(const Problem& problem, bool is_default) {
+  return problem.flops <= (is_default ? 3e7 : 8e6) && traffic_of(problem).working_set_bytes <= (is_default ? 48 : 20) * mebi;
+}
+
+// The defaults first. Parameters that change the answer are crossed; those for tuning are tried one by one.
+std::vector<Params> parameter_sets(const Workload& workload, const Params& given) {
+  Params defaults = given;
+  defaults.merge(default_params(workload));
+  std::vector<Params> sets = {defaults};
+  for (const Parameter& parameter : workload.parameters) {
+    if (given.contains(parameter.name)) continue;
+    std::vector<double> numbers = parameter.tested;
+    for (std::size_t choice = 0; choice < parameter.choices.size(); ++choice) numbers.push_back(static_cast<double>(choice));
+    std::erase(numbers, parameter.initial);
+    const std::vector<Params> bases = parameter.tuning ? std::vector{defaults} : sets;
+    for (const double number : numbers) {
+      for (Params params : bases) {
+        params[parameter.name] = recorded_value(parameter, number);
+        sets.push_back(params);
+      }
+    }
+  }
+  return sets;
+}
+
+Tuning tuning_for(Index items, std::size_t number) {
+  constexpr Mapped routes[] = {Mapped::none, Mapped::read_once, Mapped::outputs};
+  const Index chunk_items = items <= 129 ? 64 : 256;
+  return {.threads = 3,
+          .streams = 3,
+          .chunk_items = std::max(std::min(chunk_items, ceil_div(items, 2)), items / 11),
+          .gpu_share = 0.6,
+          .mapped = routes[number % 3],
+          .beyond_cache = number % 5 < 2};
+}
+
+}  // namespace
+
+std::string CheckCase::label() const {
+  return fmt::format("{} at size {}{}{}", subject.label(), size, source.small_integers ? ", on small integers" : "",
+                     source.unaligned ? ", unaligned" : "");
+}
+
+std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subject, std::uint64_t seed, const std::vector<Index>& sizes) {
+  std::vector<CheckCase> cases;
+  const std::vector<Params> sets = parameter_sets(workload, subject.params);
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    const Subject varied{subject.workload, subject.dtype, sets[set]};
+    const auto plan = [&](Index size) { return plan_problem(workload, request_for(workload, varied, size)); };
+    std::vector<Index> chosen = sizes;
+    for (const Index size : sizes.empty() ? std::span<const Index>(usual_sizes) : std::span<const Index>()) {
+      if (chosen.empty() || is_affordable(plan(size), set == 0)) chosen.push_back(size);
+    }
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      const bool is_last = i + 1 == chosen.size();
+      const bool in_thinned = is_last || !sizes.empty() || (i + set) % thinning == 0;
+      const Problem problem = plan(chosen[i]);
+      const auto add = [&](bool small_integers, bool unaligned) {
+        cases.push_back({varied, chosen[i], {.seed = seed + cases.size(), .small_integers = small_integers, .unaligned = unaligned},
+                         tuning_for(problem.items, cases.size())});
+      };
+      if (set == 0 || in_thinned) add(false, false);
+      if (set == 0 || (i + set) % (2 * thinning) == 2) add(false, true);
+      if (problem.error.exact_on_integers && (set == 0 || is_last)) add(true, false);
+    }
+  }
+  return cases;
+}
+
+Measurement check_contender(Bench& bench, const Contender& contender, const CheckCase& check) {
+  Measurement row = contender.row(check.subject, check.size, bench.problem());
+  Tuning tuning = check.tuning;
+  if (!knobs_of(row.series).threads) tuning.threads = 1;
+  if (contender.series->side == Side::cpu) tuning.chunk_items = 0;
+  for (const auto field : {&Tuning::threads, &Tuning::streams, &Tuning::chunk_items}) {
+    if (contender.fixed.*field > 0) tuning.*field = contender.fixed.*field;
+  }
+  with_series(bench, contender, tuning, row, [&](Series& series) {
+    check_series(bench, series, row);
+    if (row.status == Status::ok) check_series(bench, series, row);
+  });
+  return row;
+}
+
+}  // namespace breakeven

@@ -1,0 +1,98 @@
+#include "harness/measure/child_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <breakeven/errors.hpp>
+
+#include <csignal>
+#include <cstring>
+
+#include "harness/measure/child.hpp"
+
+namespace breakeven {
+namespace {
+
+Unavailable cannot_start(int cause) { return Unavailable{std::string("cannot start a child process: ") + std::strerror(cause)}; }
+
+// Spawned, never forked: a fork would copy the state of threads that the child does not have.
+pid_t spawn_self(int socket) {
+  std::string program = std::filesystem::read_symlink("/proc/self/exe");
+  std::string argument(child_argument);
+  const std::array<char*, 3> arguments = {program.data(), argument.data(), nullptr};
+  std::string variable = fmt::format("{}={}", socket_variable, socket);
+  std::vector<char*> environment = {variable.data()};
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
+  environment.push_back(nullptr);
+
+  // What a kernel prints must not get among the results on standard output.
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  pid_t id = -1;
+  const int cause = posix_spawn(&id, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (cause != 0) throw cannot_start(cause);
+  return id;
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess(std::string_view first_line) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw cannot_start(errno);
+  socket_ = Descriptor(ends[0]);
+  {
+    const Descriptor theirs(ends[1]);
+    fcntl(socket_.number(), F_SETFD, FD_CLOEXEC);
+    id_ = spawn_self(theirs.number());
+  }
+  // If the child is gone already, `wait` tells why.
+  while (!first_line.empty()) {
+    const ssize_t sent = send(socket_.number(), first_line.data(), first_line.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) break;
+    first_line.remove_prefix(std::max<ssize_t>(sent, 0));
+  }
+  shutdown(socket_.number(), SHUT_WR);
+}
+
+ChildProcess::~ChildProcess() {
+  if (id_ < 0) return;
+  kill(id_, SIGKILL);
+  while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+std::optional<std::string> ChildProcess::read_line(int timeout_ms) {
+  for (;;) {
+    if (const std::size_t end = unread_.find('\n'); end != std::string::npos) {
+      std::string line = unread_.substr(0, end);
+      unread_.erase(0, end + 1);
+      return line;
+    }
+    pollfd waiting{socket_.number(), POLLIN, 0};
+    if (closed_ || poll(&waiting, 1, timeout_ms) <= 0) return std::nullopt;
+    std::array<char, 16384> piece{};
+    const ssize_t got = read(socket_.number(), piece.data(), piece.size());
+    closed_ = got == 0 || (got < 0 && errno != EINTR);
+    if (got > 0) unread_.append(piece.data(), got);
+  }
+}
+
+std::string ChildProcess::wait() {
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = -1;
+  if (WIFSIGNALED(status)) {
+    if (WTERMSIG(status) == SIGKILL) return "its process was killed, perhaps for want of memory";
+    return fmt::format("its process crashed ({})", strsignal(WTERMSIG(status)));
+  }
+  return WEXITSTATUS(status) == 0 ? "" : fmt::format("its process ended with status {}", WEXITSTATUS(status));
+}
+
+}  // namespace breakeven

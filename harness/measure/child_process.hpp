@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+
+#include "common/files/file.hpp"
+
+namespace breakeven {
+
+/// This program, spawned again. It is given the descriptor of a socket, over which lines go both ways.
+class ChildProcess {
+ public:
+  explicit ChildProcess(std::string_view first_line);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  /// Kills the child if it still runs.
+  ~ChildProcess();
+
+  /// The next line, or nothing if none came in time or the child has closed its end.
+  std::optional<std::string> read_line(int timeout_ms);
+  [[nodiscard]] bool has_closed() const { return closed_; }
+
+  /// Waits for the end. Empty if the status was 0, and otherwise the way it ended.
+  std::string wait();
+
+ private:
+  Descriptor socket_;
+  pid_t id_ = -1;
+  std::string unread_;
+  bool closed_ = false;
+};
+
+/// The environment variable that tells the child its descriptor.
+inline constexpr const char* socket_variable = "BREAKEVEN_CHILD_SOCKET";
+
+}  // namespace breakeven

@@ -1,0 +1,96 @@
+// What the main process asks of a child, and what the child reports back.
+#pragma once
+
+#include <breakeven/problem.hpp>
+
+#include <functional>
+
+#include "common/probing.hpp"
+#include "common/results.hpp"
+
+namespace breakeven {
+
+/// Which hardware to use, and how much of it.
+struct Hardware {
+  std::string isa;
+  Index device = 0;
+  Index device_memory_bytes = 0;
+  /// Not empty: leave the GPU alone, for this reason.
+  std::string no_gpu_reason;
+};
+
+/// Which series to run. An empty list leaves the choice to the harness; several values are a sweep.
+struct Selection {
+  std::vector<std::string> series;
+  std::vector<Index> threads;
+  std::vector<Index> streams;
+  std::vector<Index> chunks;
+  /// More than one gives a row per instruction set.
+  std::vector<std::string> isas;
+};
+
+/// An array in a memory file that the child inherits.
+struct SharedArrayRef {
+  Index descriptor = -1;
+  Type type = Type::f32;
+  Shape shape;
+};
+
+struct Job {
+  enum class Task : std::uint8_t { describe, probe, sweep, verify, compute };
+  Task task = Task::describe;
+  Hardware hardware;
+  std::vector<std::string> plugins;
+  ProbeOptions probe;
+
+  Subject subject;
+  Selection selection;
+  std::vector<Index> sizes;
+  /// Slow series then run at every size.
+  bool sizes_were_asked = false;
+  std::uint64_t seed = 1;
+  /// Zero: until the median is sharp.
+  Index repeat = 0;
+  /// Zero: none.
+  double budget_s = 0;
+  std::vector<SharedArrayRef> inputs;
+  std::vector<SharedArrayRef> outputs;
+
+  /// Rows that ended an earlier child. One without a series stands for the whole size.
+  std::vector<Measurement> crashed;
+  /// Rows on which an earlier child was stopped for silence.
+  std::vector<Measurement> hung;
+};
+
+struct Message {
+  enum class Kind : std::uint8_t {
+    working,    ///< On `row` from now on; if the child dies, that row is to blame.
+    row,        ///< `row` is final.
+    size_done,  ///< All rows of `row.size` have been sent.
+    warning,
+    machine,  ///< `machine` and `probe` so far.
+    error,    ///< The child is about to end, for the reason in `text`, with `status`.
+    finished,
+  };
+  Kind kind = Kind::warning;
+  std::string text;
+  Index status = 0;
+  std::optional<Measurement> row;
+  std::optional<Machine> machine;
+  std::optional<Probe> probe;
+};
+
+using Send = std::function<void(const Message&)>;
+
+/// A line of JSON, and back.
+std::string encode(const Job& job);
+std::string encode(const Message& message);
+Job decode_job(std::string_view line);
+Message decode_message(std::string_view line);
+
+/// The same series, variant and setting.
+inline bool same_contender(const Measurement& a, const Measurement& b) {
+  return a.series == b.series && a.variant == b.variant && a.setting == b.setting;
+}
+
+}  // namespace breakeven

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "harness/measure/sampler.hpp"
+#include "harness/measure/search_space.hpp"
+
+namespace breakeven {
+
+/// All contenders at one size: each is tuned, verified and traced, and then they are sampled in turns.
+class Race {
+ public:
+  /// Searches and further samples stop at `deadline_s`, on the clock of `now_s`.
+  Race(Bench& bench, double deadline_s, Send send) : bench_(bench), deadline_s_(deadline_s), send_(std::move(send)) {}
+
+  /// `row` is the contender's, without a result; one that is not ok is only passed through. `tuning` is what the
+  /// contender chose at the last size, and becomes what it chooses now.
+  void enter(const Contender& contender, Measurement row, std::optional<Tuning>& tuning, Index searches_left);
+
+  /// The rows, in the order of entry.
+  std::vector<Measurement> finish(Index repeat);
+
+  /// The time spent on searches and on samples past the fewest: what a tighter deadline would have saved.
+  [[nodiscard]] double optional_s() const { return optional_s_; }
+
+ private:
+  void visit(const Contender& contender, const Tuning& tuning, Measurement& row, const std::function<void(Series&)>& action);
+  Tuning tune(const Contender& contender, const SearchSpace& space, const Measurement& row, Index searches_left);
+  void learn_from(const Rival& rival, const Contender& contender, const Tuning& tuning);
+
+  Bench& bench_;
+  double deadline_s_;
+  Send send_;
+  Hints hints_;
+  std::vector<Rival> rivals_;
+  double optional_s_ = 0;
+};
+
+}  // namespace breakeven

@@ -1,0 +1,96 @@
+#include "harness/measure/sampler.hpp"
+
+#include "common/statistics.hpp"
+
+namespace breakeven {
+namespace {
+
+constexpr int least_rounds = 3;
+constexpr std::size_t most_samples = 45;
+// A sample is at least this long, which is a thousand times what reading the clock takes.
+constexpr double least_sample_s = 50e-6;
+// Long enough for every thread to wake and the clocks to rise.
+constexpr double warm_up_s = 1e-3;
+// A call this long warms up what it needs within its first hundredth, and evicts the rest anyway.
+constexpr double long_call_s = 0.02;
+// The median counts as sharp when its 95% interval is within this share on either side.
+constexpr double sharp = 0.02;
+
+int calls_per_sample(double call_s) { return static_cast<int>(std::clamp(least_sample_s / call_s, 1.0, 10000.0)); }
+
+double one_sample_s(Series& series, int calls) {
+  series.restore();
+  return series.time_s(calls);
+}
+
+void warm_up(Series& series, int calls) {
+  double spent_s = 0;
+  for (int i = 0; i < 50 && spent_s < warm_up_s; ++i) spent_s += calls * one_sample_s(series, calls);
+}
+
+Index block_length(const Rival& rival, const SamplingRules& rules) {
+  if (rules.repeat > 0) return std::min(ceil_div(rules.repeat, least_rounds), rules.repeat - std::ssize(rival.row.samples_s));
+  if (rival.call_s < long_call_s / 10) return 5;
+  return rival.call_s < long_call_s ? 3 : 1;
+}
+
+bool wants_more(const Measurement& row, int rounds_done, const SamplingRules& rules) {
+  if (row.status != Status::ok) return false;
+  if (rules.repeat > 0) return std::ssize(row.samples_s) < rules.repeat;
+  if (rounds_done < least_rounds) return true;
+  const Interval interval = median_interval(row.samples_s);
+  const bool is_sharp = row.samples_s.size() >= 6 && interval.high - interval.low <= 2 * sharp * median(row.samples_s);
+  return !is_sharp && row.samples_s.size() < most_samples;
+}
+
+// Five digits are more than any clock here has, and keep results.json small.
+double rounded(double seconds) {
+  const double scale = std::pow(10, 4 - std::floor(std::log10(seconds)));
+  return std::round(seconds * scale) / scale;
+}
+
+void take_block(Rival& rival, const SamplingRules& rules) {
+  const Index length = block_length(rival, rules);
+  rival.visit(rival.row, [&](Series& series) {
+    const int calls = calls_per_sample(rival.call_s);
+    rival.row.calls_per_sample = calls;
+    if (rival.call_s < long_call_s) warm_up(series, calls);
+    for (Index i = 0; i < length; ++i) rival.row.samples_s.push_back(rounded(std::max(1e-12, one_sample_s(series, calls))));
+  });
+}
+
+}  // namespace
+
+double estimate_call_s(Series& series) {
+  const double first_s = one_sample_s(series, 1);
+  if (first_s > 2 * long_call_s) return first_s;
+  const double second_s = one_sample_s(series, 1);
+  const double call_s = std::min(first_s, second_s);
+  if (call_s > warm_up_s) return median({first_s, second_s, one_sample_s(series, 1)});
+  const int calls = calls_per_sample(call_s);
+  warm_up(series, calls);
+  std::vector<double> samples_s(7);
+  for (double& sample_s : samples_s) sample_s = one_sample_s(series, calls);
+  return median(samples_s);
+}
+
+void sample(std::span<Rival> rivals, const SamplingRules& rules) {
+  for (int round = 0; round < least_rounds || rules.may_go_on(); ++round) {
+    bool sampled_any = false;
+    for (Rival& rival : rivals) {
+      if (!wants_more(rival.row, round, rules)) continue;
+      take_block(rival, rules);
+      sampled_any = true;
+    }
+    if (!sampled_any) break;
+  }
+  for (Rival& rival : rivals) {
+    if (rival.row.status == Status::ok) {
+      rival.row.median_s = median(rival.row.samples_s);
+    } else {
+      rival.row.samples_s.clear();
+    }
+  }
+}
+
+}  // namespace breakeven

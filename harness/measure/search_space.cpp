@@ -1,0 +1,148 @@
+#include "harness/measure/search_space.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace breakeven {
+namespace {
+
+Index power_of_two_below(double number) { return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max(1.0, number)))); }
+
+class Builder {
+ public:
+  Builder(const Contender& contender, const Workspace& workspace, const HostInfo& host)
+      : fixed_(contender.fixed), problem_(workspace.problem()), traffic_(workspace.traffic()), host_(host) {}
+
+  void host_kernel() {
+    start_.beyond_cache = traffic_.working_set_bytes > host_.cache_bytes / 2;
+    if (traffic_.working_set_bytes < 256 * kibi) return;
+    moves_.emplace_back([](Tuning tuning) {
+      tuning.beyond_cache = !tuning.beyond_cache;
+      return tuning;
+    });
+  }
+
+  // Short calls may do better with fewer threads. One would be `cpu/simd` under another name.
+  void threads(double bytes_per_thread) {
+    const Index least = std::min<Index>(2, host_.threads);
+    const double work_bytes = static_cast<double>(traffic_.working_set_bytes) + problem_.flops / 2;
+    const auto enough = static_cast<Index>(std::min(work_bytes / bytes_per_thread, 1e6));
+    start_.threads = enough >= host_.threads ? host_.threads : std::max(least, power_of_two_below(static_cast<double>(enough)));
+    if (enough < 64 * host_.threads) scale(&Tuning::threads, least, host_.threads);
+  }
+
+  // The first upload and the last download overlap with nothing, and each chunk has a fixed cost of some
+  // microseconds. Their sum is least near the geometric mean of the whole and of what the bus moves in that time.
+  void streams() {
+    const Index most = round_up(ceil_div(problem_.items, 2), problem_.granule);
+    start_.streams = 3;
+    start_.chunk_items = std::min(most, items_in(std::sqrt(static_cast<double>(traffic_.working_set_bytes) * mebi)));
+    scale(&Tuning::chunk_items, problem_.granule, most);
+    for (const Index step : {1, -1}) {
+      add_move(&Tuning::streams, [step](Index count) { return std::clamp<Index>(count + step * std::max<Index>(1, count / 3), 2, 16); });
+    }
+  }
+
+  void zero_copy() {
+    start_.streams = 2;
+    start_.chunk_items = problem_.items;
+    if (traffic_.working_set_bytes < 256 * kibi) return;
+    // One chunk and two are nearly alike, so the first step is a long one.
+    add_move(&Tuning::chunk_items, [granule = problem_.granule](Index items) { return std::max(granule, items / 8); });
+    scale(&Tuning::chunk_items, problem_.granule, problem_.items);
+    scale(&Tuning::streams, 1, 8);
+  }
+
+  // Slots that stay in a core's cache, and enough of them to give every thread work.
+  void staged() {
+    start_.threads = std::clamp<Index>(traffic_.working_set_bytes / (512 * kibi), 1, host_.threads);
+    const auto share_bytes = static_cast<double>(traffic_.working_set_bytes) / static_cast<double>(start_.threads);
+    start_.chunk_items = std::min(problem_.items, items_in(std::min<double>(1.5 * mebi, 2 * share_bytes)));
+    start_.mapped = Mapped::read_once;
+    scale(&Tuning::chunk_items, problem_.granule, problem_.items);
+    other_routes();
+    scale(&Tuning::threads, 1, host_.threads);
+  }
+
+  // If both sides keep their pace, they finish together when each has a share in proportion to its rate.
+  void hybrid(const Hints& hints) {
+    if (hints.threads) start_.beyond_cache = hints.threads->beyond_cache;
+    moves_.clear();
+    start_.gpu_share = hints.cpu_s > 0 && hints.gpu_s > 0 ? hints.cpu_s / (hints.cpu_s + hints.gpu_s) : 0.5;
+    for (const double factor : {1.2, 1 / 1.2}) {
+      moves_.emplace_back([factor](Tuning tuning) {
+        tuning.gpu_share = std::round(1e4 * tuning.gpu_share * factor / (1 + tuning.gpu_share * (factor - 1))) / 1e4;
+        return tuning;
+      });
+    }
+    other_routes();
+    streams();
+  }
+
+  SearchSpace finish(const std::optional<Tuning>& also, bool searches) {
+    SearchSpace space{{start_}, searches ? moves_ : std::vector<Move>{}};
+    if (also) space.starts.insert(searches ? space.starts.end() : space.starts.begin(), *also);
+    for (Tuning& start : space.starts) {
+      start.gpu_share = start_.gpu_share;
+      for (const auto field : {&Tuning::threads, &Tuning::streams, &Tuning::chunk_items}) {
+        if (fixed_.*field > 0) start.*field = fixed_.*field;
+      }
+    }
+    return space;
+  }
+
+ private:
+  [[nodiscard]] Index items_in(double bytes) const {
+    const Index items = power_of_two_below(bytes / static_cast<double>(std::max<Index>(1, traffic_.bytes_per_item)));
+    return std::max({items, problem_.granule, problem_.tile_items});
+  }
+
+  void add_move(Index Tuning::*field, const std::function<Index(Index)>& step) {
+    if (fixed_.*field > 0) return;
+    moves_.emplace_back([=](Tuning tuning) {
+      tuning.*field = step(tuning.*field);
+      return tuning;
+    });
+  }
+
+  void scale(Index Tuning::*field, Index least, Index most) {
+    if (least >= most) return;
+    add_move(field, [=](Index value) { return std::max(least, value / 2); });
+    add_move(field, [=](Index value) { return std::min(most, value * 2); });
+  }
+
+  // Never Mapped::all: what a kernel rereads must not cross the bus each time.
+  void other_routes() {
+    for (const Mapped mapped : {Mapped::read_once, Mapped::outputs, Mapped::none}) {
+      moves_.emplace_back([mapped](Tuning tuning) {
+        tuning.mapped = mapped;
+        return tuning;
+      });
+    }
+  }
+
+  Tuning fixed_;
+  const Problem& problem_;
+  const Traffic& traffic_;
+  const HostInfo& host_;
+  Tuning start_;
+  std::vector<Move> moves_;
+};
+
+}  // namespace
+
+SearchSpace search_space(const Contender& contender, const Workspace& workspace, const HostInfo& host, const Hints& hints) {
+  const std::string_view name = contender.series->name;
+  Builder builder(contender, workspace, host);
+  if (name == "cpu/simd" || name == "cpu/threads" || name == "hybrid") builder.host_kernel();
+  if (name == "cpu/threads" || name == "hybrid") builder.threads(128 * kibi);
+  if (name == "gpu/zero-copy") builder.zero_copy();
+  if (name == "gpu/staged") builder.staged();
+  if (name == "hybrid") builder.hybrid(hints);
+  // These two are the streams of `gpu/streams` over other memory, so they take what it found.
+  const bool follows_streams = name == "gpu/streams-pageable" || name == "gpu/registered";
+  if (name == "gpu/streams" || follows_streams) builder.streams();
+  return builder.finish(follows_streams ? hints.streams : hints.at_last_size, !follows_streams);
+}
+
+}  // namespace breakeven

@@ -1,0 +1,61 @@
+// The child's side of child.hpp.
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "harness/measure/child.hpp"
+#include "harness/measure/child_process.hpp"
+#include "harness/measure/tasks.hpp"
+
+namespace breakeven {
+namespace {
+
+std::string read_to_end(int socket) {
+  std::string text;
+  std::array<char, 4096> piece{};
+  for (ssize_t got = 0; (got = read(socket, piece.data(), piece.size())) > 0;) text.append(piece.data(), got);
+  return text;
+}
+
+void do_job(const Job& job, const Send& send) {
+  if (job.task == Job::Task::describe || job.task == Job::Task::probe) return probe_task(job, send);
+  const Catalogue catalogue(job.plugins);
+  const Entry& entry = catalogue.find(job.subject.workload);
+  Rig rig(job.hardware, job.selection);
+  if (job.task == Job::Task::sweep) return sweep_task(job, rig, entry, send);
+  if (job.task == Job::Task::verify) return verify_task(job, rig, entry, send);
+  compute_task(job, rig, entry, send);
+}
+
+}  // namespace
+
+int serve_job() {
+  const char* variable = std::getenv(socket_variable);
+  if (variable == nullptr) throw UsageError(std::string(child_argument) + " is for the program's own use");
+  const auto socket = static_cast<int>(std::strtol(variable, nullptr, 10));
+  // The parent decides what an interrupt means, and the child must not outlive it.
+  std::signal(SIGINT, SIG_IGN);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+
+  const Send send = [&](const Message& message) {
+    if (!write_all(socket, encode(message))) _exit(1);
+  };
+  const auto give_up = [&](const std::exception& error, int status) {
+    send({.kind = Message::Kind::error, .text = error.what(), .status = status});
+    return status;
+  };
+  try {
+    do_job(decode_job(read_to_end(socket)), send);
+    send({.kind = Message::Kind::finished});
+    return 0;
+  } catch (const UsageError& error) {
+    return give_up(error, 2);
+  } catch (const Unavailable& error) {
+    return give_up(error, 3);
+  } catch (const std::exception& error) {
+    return give_up(error, 1);
+  }
+}
+
+}  // namespace breakeven

@@ -1,0 +1,142 @@
+// One subject over its sizes, within the budget.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "common/parameters.hpp"
+#include "harness/measure/effort.hpp"
+#include "harness/measure/race.hpp"
+#include "harness/measure/tasks.hpp"
+
+namespace breakeven {
+namespace {
+
+constexpr double too_slow_s = 0.5;
+
+class Sweep {
+ public:
+  Sweep(const Job& job, Rig& rig, const Entry& entry, const Send& send)
+      : job_(job),
+        rig_(rig),
+        workload_(*entry.workload),
+        send_(send),
+        data_(job),
+        contenders_(list_contenders(entry, parse_dtype(job.subject.dtype), job.selection, rig)),
+        tunings_(contenders_.size()),
+        stopped_(contenders_.size()) {
+    for (const Index size : job.sizes) efforts_s_.push_back(effort_s(plan_problem(workload_, request(size))));
+  }
+
+  void run() {
+    for (std::size_t step = 0; step < job_.sizes.size(); ++step) {
+      Measurement marker{job_.subject};
+      marker.size = job_.sizes[step];
+      send_({.kind = Message::Kind::working, .row = marker});
+      for (const Measurement& row : rows_at(step)) send_({.kind = Message::Kind::row, .row = row});
+      send_({.kind = Message::Kind::size_done, .row = marker});
+    }
+  }
+
+ private:
+  [[nodiscard]] Request request(Index size) const { return request_for(workload_, job_.subject, size, data_.shapes()); }
+
+  // The row before any work: ok only if it is worth trying.
+  [[nodiscard]] Measurement blank_row(std::size_t number, Index size, const Problem& problem) const {
+    Measurement row = contenders_[number].row(job_.subject, size, problem);
+    const auto mark = [&](Status status, const std::string& reason) {
+      if (reason.empty() || row.status != Status::ok) return;
+      row.status = status;
+      row.reason = reason;
+    };
+    mark(Status::skipped, contenders_[number].unavailable);
+    mark(Status::skipped, stopped_[number]);
+    for (const auto* earlier : {&job_.crashed, &job_.hung}) {
+      for (const Measurement& fault : *earlier) {
+        if (!fault.series.empty() && !same_contender(fault, row)) continue;
+        if (fault.size == size) mark(Status::failed, fault.reason);
+        if (fault.size < size && earlier == &job_.hung) mark(Status::skipped, "it hung at size " + count_text(fault.size));
+      }
+    }
+    return row;
+  }
+
+  std::vector<Measurement> rows_at(std::size_t step) {
+    const Index size = job_.sizes[step];
+    const Problem problem = plan_problem(workload_, request(size));
+    std::vector<Measurement> rows;
+    for (std::size_t number = 0; number < contenders_.size(); ++number) rows.push_back(blank_row(number, size, problem));
+    if (std::none_of(rows.begin(), rows.end(), [](const Measurement& row) { return row.status == Status::ok; })) return rows;
+    try {
+      return race(step, problem, rows);
+    } catch (const Unavailable& error) {
+      for (Measurement& row : rows) {
+        if (row.status != Status::ok) continue;
+        row.status = Status::skipped;
+        row.reason = error.what();
+      }
+      return rows;
+    }
+  }
+
+  // Throws Unavailable if even the fewest samples would overrun the budget, judging by the last size.
+  [[nodiscard]] double deadline_s(std::size_t step, double work) const {
+    if (job_.budget_s <= 0) return now_s() + efforts_s_[step];
+    const double left_s = job_.budget_s - (now_s() - start_s_);
+    // A far larger size is judged as a few doublings, since fixed costs do not grow with it.
+    if (step > 0 && last_needed_s_ * std::min(work / last_work_, 4.0) > left_s) throw Unavailable("the time budget is spent; raise --budget");
+    const double remaining_s = std::accumulate(efforts_s_.begin() + static_cast<Index>(step), efforts_s_.end(), 0.0);
+    return now_s() + efforts_s_[step] * std::min(1.0, 0.85 * left_s / remaining_s);
+  }
+
+  std::vector<Measurement> race(std::size_t step, const Problem& problem, const std::vector<Measurement>& blank) {
+    const double begun_s = now_s();
+    const double work = static_cast<double>(traffic_of(problem).working_set_bytes) + problem.flops;
+    const double end_s = deadline_s(step, work);
+    Bench bench(rig_, workload_, request(job_.sizes[step]), data_.source());
+    bench.reference();
+
+    const auto searches = [&](const Contender& contender) {
+      return contender.unavailable.empty() && !search_space(contender, bench.workspace(), rig_.host()).moves.empty();
+    };
+    Race race(bench, end_s, send_);
+    for (auto next = contenders_.begin(); next != contenders_.end(); ++next) {
+      const auto number = next - contenders_.begin();
+      race.enter(*next, blank[number], tunings_[number], std::count_if(next, contenders_.end(), searches));
+    }
+    std::vector<Measurement> rows = race.finish(job_.repeat);
+    warn_of_throttling();
+
+    for (std::size_t number = 0; number < rows.size() && !job_.sizes_were_asked; ++number) {
+      if (rows[number].median_s.value_or(0) < too_slow_s) continue;
+      stopped_[number] = fmt::format("a call took over half a second at size {}; name larger sizes with --sizes", count_text(rows[number].size));
+    }
+    last_needed_s_ = now_s() - begun_s - race.optional_s();
+    last_work_ = work;
+    return rows;
+  }
+
+  void warn_of_throttling() {
+    const std::string cause = rig_.gpu() != nullptr ? rig_.gpu()->device().throttling() : "";
+    if (cause.empty()) return;
+    send_({.text = fmt::format("The GPU's clock was held down by {} during {}, so its times may be slower than its best.", cause, workload_.name)});
+  }
+
+  const Job& job_;
+  Rig& rig_;
+  const Workload& workload_;
+  const Send& send_;
+  JobData data_;
+  std::vector<Contender> contenders_;
+  std::vector<std::optional<Tuning>> tunings_;
+  std::vector<std::string> stopped_;
+  std::vector<double> efforts_s_;
+  double start_s_ = now_s();
+  double last_needed_s_ = 0;
+  double last_work_ = 1;
+};
+
+}  // namespace
+
+void sweep_task(const Job& job, Rig& rig, const Entry& entry, const Send& send) { Sweep(job, rig, entry, send).run(); }
+
+}  // namespace breakeven

@@ -1,0 +1,17 @@
+// Running one contender on a bench, so that whatever goes wrong costs only its row.
+#pragma once
+
+#include "harness/measure/contender.hpp"
+
+namespace breakeven {
+
+/// Makes the series and hands it to `action`. What cannot run makes the row `skipped`, and an error `failed`.
+/// The error passes on only if it has left the GPU unusable, which takes a new process.
+void with_series(Bench& bench, const Contender& contender, const Tuning& tuning, Measurement& row,
+                 const std::function<void(Series&)>& action);
+
+/// Poisons, calls once, and compares with the reference. It records the errors in the row, or makes it `wrong`.
+/// Returns the time that the call took on the host's clock.
+double check_series(Bench& bench, Series& series, Measurement& row);
+
+}  // namespace breakeven

@@ -1,0 +1,21 @@
+// The results as plain text.
+#pragma once
+
+#include "common/results.hpp"
+#include "harness/report/table.hpp"
+
+namespace breakeven {
+
+/// Aligned columns. Empty for a table without rows.
+std::string table_text(const Table& table, std::string_view indent = "  ");
+
+/// The machine, in a line for the CPU and one for the GPU.
+std::string machine_text(const Results& results);
+
+/// Two tables per subject, and at the end a sentence for each. Sentences are wrapped at `width`; zero: never.
+std::string comparison_text(const Results& results, std::size_t width);
+
+/// Each part of the probe: its question, its figures and its advice.
+std::string probe_text(const Results& results, std::size_t width);
+
+}  // namespace breakeven

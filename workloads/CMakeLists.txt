@@ -1,0 +1,6 @@
+# Every folder here is a workload: there is no list to edit.
+file(GLOB descriptions CONFIGURE_DEPENDS */workload.cpp)
+foreach(description IN LISTS descriptions)
+  get_filename_component(folder "${description}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
