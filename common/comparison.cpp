@@ -20,9 +20,11 @@ bool is_poison(T value) {
 }
 
 template <class T>
-void count_wrong(Comparison& result, const Buffer& buffer, Index index, T got, long double expected, long double allowed) {
+void count_wrong(Comparison& result, const Buffer& buffer, Index index, T got, long double expected,
+                 long double allowed) {
   if (result.wrong++ > 0) return;
-  result.first = Mismatch{buffer.name, index, static_cast<long double>(got), expected, allowed, is_poison(got)};
+  result.first =
+      Mismatch{buffer.name, index, static_cast<long double>(got), expected, allowed, is_poison(got)};
 }
 
 template <class T, class Wide>
@@ -70,18 +72,20 @@ void Comparison::add(const Comparison& other) {
   wrong += other.wrong;
   max_error = std::max(max_error, other.max_error);
   error_sum += other.error_sum;
-  if (other.first && (!first || std::tie(other.first->buffer, other.first->index) < std::tie(first->buffer, first->index))) {
+  if (other.first &&
+      (!first || std::tie(other.first->buffer, other.first->index) < std::tie(first->buffer, first->index))) {
     first = other.first;
   }
 }
 
 std::string Comparison::text() const {
   if (!first) return fmt::format("all {} checked values are right", count_text(compared));
-  const std::string opening = fmt::format("{} of {} checked values {} wrong; the first is {}[{}]", count_text(wrong),
-                                          count_text(compared), wrong == 1 ? "is" : "are", first->buffer, first->index);
+  const std::string opening =
+      fmt::format("{} of {} checked values {} wrong; the first is {}[{}]", count_text(wrong),
+                  count_text(compared), wrong == 1 ? "is" : "are", first->buffer, first->index);
   if (first->unwritten) return opening + ", which was never written";
-  return fmt::format("{} = {:.17g}, where the reference has {:.17g} (allowed error {:.2g})", opening, first->got,
-                     first->expected, first->allowed);
+  return fmt::format("{} = {:.17g}, where the reference has {:.17g} (allowed error {:.2g})", opening,
+                     first->got, first->expected, first->allowed);
 }
 
 Type wider(Type type) {
@@ -95,7 +99,8 @@ Comparison compare(const std::byte* output, const Stretch& stretch, const ErrorB
     if constexpr (std::is_integral_v<T>) {
       return compare_integers(elements, stretch);
     } else {
-      return compare_reals<T, std::conditional_t<std::is_same_v<T, float>, double, long double>>(elements, stretch, bound);
+      return compare_reals<T, std::conditional_t<std::is_same_v<T, float>, double, long double>>(
+          elements, stretch, bound);
     }
   });
 }

@@ -43,8 +43,8 @@ struct Stretch {
   const std::byte* magnitudes = nullptr;
 };
 
-/// Compares the stretch with the same elements of `output`, which is the whole buffer. Integers must be equal.
-/// A NaN or an infinity passes only where the reference has the same; poison never does.
+/// Compares the stretch with the same elements of `output`, which is the whole buffer. Integers must be
+/// equal. A NaN or an infinity passes only where the reference has the same; poison never does.
 Comparison compare(const std::byte* output, const Stretch& stretch, const ErrorBound& bound);
 
 /// Counts the floating-point elements in `first` to `first + count` that still hold the poison.

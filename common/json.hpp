@@ -1,5 +1,5 @@
-// Records to and from JSON. A record lists its fields once, in an overload of `fields`, and an enumeration its
-// names in an overload of `names`. Heavy to compile: include it only where JSON is read or written.
+// Records to and from JSON. A record lists its fields once, in an overload of `fields`, and an enumeration
+// its names in an overload of `names`. Heavy to compile: include it only where JSON is read or written.
 #pragma once
 
 #include <breakeven/errors.hpp>
@@ -58,7 +58,8 @@ template <class T>
 Json write(const T& value) {
   if constexpr (std::is_floating_point_v<T>) {
     // "dim": 2 rather than 2.0.
-    return value == std::floor(value) && std::abs(value) < 0x1p53 ? Json(static_cast<std::int64_t>(value)) : Json(value);
+    return value == std::floor(value) && std::abs(value) < 0x1p53 ? Json(static_cast<std::int64_t>(value))
+                                                                  : Json(value);
   } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     return value;
   } else if constexpr (std::is_enum_v<T>) {
@@ -108,6 +109,8 @@ void read(const Json& json, T& value) {
 }
 
 /// One line. Bytes that are not UTF-8, as in some file names, become U+FFFD.
-inline std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+inline std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 }  // namespace breakeven::json

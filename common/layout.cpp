@@ -10,14 +10,17 @@ namespace {
 const char* fault_in(const Buffer& buffer, const Problem& problem) {
   const Mapping& mapping = buffer.mapping;
   const bool is_whole = mapping.kind == Mapping::Kind::whole;
-  if (mapping.elements < 1 || mapping.before < 0 || mapping.after < 0) return "has a mapping without elements";
+  if (mapping.elements < 1 || mapping.before < 0 || mapping.after < 0)
+    return "has a mapping without elements";
   if (mapping.before + mapping.after > 0 && buffer.role != Role::in) return "has a halo but is not an input";
   if (is_partial(buffer) && buffer.role != Role::out) return "is a partial result but not an output";
   if (is_carry(buffer) && buffer.role != Role::scratch) return "is a carry but not scratch";
-  if (buffer.role == Role::scratch && is_per_item(buffer)) return "is scratch, which must be whole or a carry";
+  if (buffer.role == Role::scratch && is_per_item(buffer))
+    return "is scratch, which must be whole or a carry";
   if (buffer.stays_on_device && buffer.role != Role::in) return "stays on the device but is not an input";
   if (is_whole && is_output(buffer) && problem.uncuttable.empty()) {
-    return "is written whole by every chunk; make it per item or partial, or say why the domain is uncuttable";
+    return "is written whole by every chunk; make it per item or partial, or say why the domain is "
+           "uncuttable";
   }
   // The CPU's threads pass over the inputs once for the carries alone, which must change nothing else.
   if (has(problem, is_carry) && (buffer.role == Role::in_out || is_partial(buffer))) {
@@ -51,19 +54,23 @@ Cuts cut(const Problem& problem, Range range, Index step) {
 
 Problem plan_problem(const Workload& workload, const Request& request) {
   Problem problem = workload.plan(request);
-  const auto refuse = [&](const std::string& why) { return UsageError(fmt::format("{}: {}", workload.name, why)); };
+  const auto refuse = [&](const std::string& why) {
+    return UsageError(fmt::format("{}: {}", workload.name, why));
+  };
   if (problem.items < 1) throw refuse(fmt::format("size {} leaves no work", request.size));
   if (problem.granule < 1) throw refuse("the granule must be at least 1");
   if (problem.buffers.size() > max_buffers) throw refuse(fmt::format("more than {} buffers", max_buffers));
   if (!has(problem, is_output)) throw refuse("no buffer is an output");
 
   for (Buffer& buffer : problem.buffers) {
-    if (const char* fault = fault_in(buffer, problem)) throw refuse(fmt::format("the buffer '{}' {}", buffer.name, fault));
+    if (const char* fault = fault_in(buffer, problem))
+      throw refuse(fmt::format("the buffer '{}' {}", buffer.name, fault));
     // In floating point, since the product may not fit an Index.
-    const double implied =
-        static_cast<double>(buffer.mapping.elements) * static_cast<double>(is_per_item(buffer) ? problem.items : 1);
-    const double bytes = std::max(implied, static_cast<double>(buffer.count)) *
-                         static_cast<double>(size_of(buffer.type == Type::working ? request.dtype : buffer.type));
+    const double implied = static_cast<double>(buffer.mapping.elements) *
+                           static_cast<double>(is_per_item(buffer) ? problem.items : 1);
+    const double bytes =
+        std::max(implied, static_cast<double>(buffer.count)) *
+        static_cast<double>(size_of(buffer.type == Type::working ? request.dtype : buffer.type));
     if (bytes > max_problem_bytes) {
       throw refuse(fmt::format("size {} needs {} for one array; the most is {}", count_text(request.size),
                                bytes_text(bytes), bytes_text(max_problem_bytes)));
@@ -87,7 +94,8 @@ Window window_of(const Buffer& buffer, Range items) {
 Index largest_window_bytes(const Buffer& buffer, Index items) {
   if (!is_per_item(buffer)) return bytes_of(buffer);
   const Mapping& mapping = buffer.mapping;
-  return std::min(buffer.count, items * mapping.elements + mapping.before + mapping.after) * size_of(buffer.type);
+  return std::min(buffer.count, items * mapping.elements + mapping.before + mapping.after) *
+         size_of(buffer.type);
 }
 
 Chunk chunk_in(const Problem& problem, const Pointers& whole_buffers, Range items) {

@@ -40,12 +40,24 @@ Problem plan_problem(const Workload& workload, const Request& request);
 
 inline constexpr Index max_problem_bytes = Index{1} << 48;
 
-inline bool is_input(const Buffer& buffer) { return buffer.role == Role::in || buffer.role == Role::in_out; }
-inline bool is_output(const Buffer& buffer) { return buffer.role == Role::out || buffer.role == Role::in_out; }
-inline bool is_per_item(const Buffer& buffer) { return buffer.mapping.kind == Mapping::Kind::per_item; }
-inline bool is_partial(const Buffer& buffer) { return buffer.mapping.kind == Mapping::Kind::partial; }
-inline bool is_carry(const Buffer& buffer) { return buffer.mapping.kind == Mapping::Kind::carry; }
-inline Index bytes_of(const Buffer& buffer) { return buffer.count * size_of(buffer.type); }
+inline bool is_input(const Buffer& buffer) {
+  return buffer.role == Role::in || buffer.role == Role::in_out;
+}
+inline bool is_output(const Buffer& buffer) {
+  return buffer.role == Role::out || buffer.role == Role::in_out;
+}
+inline bool is_per_item(const Buffer& buffer) {
+  return buffer.mapping.kind == Mapping::Kind::per_item;
+}
+inline bool is_partial(const Buffer& buffer) {
+  return buffer.mapping.kind == Mapping::Kind::partial;
+}
+inline bool is_carry(const Buffer& buffer) {
+  return buffer.mapping.kind == Mapping::Kind::carry;
+}
+inline Index bytes_of(const Buffer& buffer) {
+  return buffer.count * size_of(buffer.type);
+}
 
 inline bool has(const Problem& problem, bool (*property)(const Buffer&)) {
   return std::any_of(problem.buffers.begin(), problem.buffers.end(), property);

@@ -13,7 +13,9 @@ namespace {
 
 constexpr std::string_view description_suffix = ".workload.so";
 
-fs::path module_path(const fs::path& stem, std::string_view kind) { return fmt::format("{}.{}.so", stem.string(), kind); }
+fs::path module_path(const fs::path& stem, std::string_view kind) {
+  return fmt::format("{}.{}.so", stem.string(), kind);
+}
 
 const Module& load_module(const fs::path& file) {
   using EntryPoint = const Module* (*)();
@@ -22,21 +24,28 @@ const Module& load_module(const fs::path& file) {
 
 }  // namespace
 
-fs::path installation_root() { return fs::read_symlink("/proc/self/exe").parent_path().parent_path(); }
+fs::path installation_root() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
 
-fs::path module_folder() { return installation_root() / "lib" / "breakeven"; }
+fs::path module_folder() {
+  return installation_root() / "lib" / "breakeven";
+}
 
 void* load_symbol(const fs::path& library, const char* symbol) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw Unavailable(dlerror());
   void* address = dlsym(handle, symbol);
   if (address == nullptr) {
-    throw Unavailable(fmt::format("{} has no {}: it is no module of this version of breakeven", library.filename().string(), symbol));
+    throw Unavailable(fmt::format("{} has no {}: it is no module of this version of breakeven",
+                                  library.filename().string(), symbol));
   }
   return address;
 }
 
-bool has_module(const fs::path& stem, std::string_view kind) { return fs::exists(module_path(stem, kind)); }
+bool has_module(const fs::path& stem, std::string_view kind) {
+  return fs::exists(module_path(stem, kind));
+}
 
 std::span<const Variant> load_variants(const fs::path& stem, std::string_view kind) {
   if (!has_module(stem, kind)) {
@@ -55,16 +64,19 @@ Kernel kernel_named(std::span<const Variant> variants, std::string_view name, Ty
 
 Catalogue::Catalogue(const std::vector<std::string>& plugins) {
   if (!fs::is_directory(module_folder()) || add_folder(module_folder()) == 0) {
-    throw Unavailable(fmt::format("no workloads in {}; keep bin/ and lib/ together", module_folder().string()));
+    throw Unavailable(
+        fmt::format("no workloads in {}; keep bin/ and lib/ together", module_folder().string()));
   }
   for (const std::string& plugin : plugins) {
     std::error_code ignored;
     if (fs::is_directory(plugin, ignored)) {
-      if (add_folder(plugin) == 0) throw UsageError(fmt::format("--plugin: {} holds no *{}", in_quotes(plugin), description_suffix));
+      if (add_folder(plugin) == 0)
+        throw UsageError(fmt::format("--plugin: {} holds no *{}", in_quotes(plugin), description_suffix));
     } else if (plugin.ends_with(description_suffix) && fs::exists(plugin, ignored)) {
       add(plugin);
     } else {
-      throw UsageError(fmt::format("--plugin: {} is neither a folder nor a *{} file", in_quotes(plugin), description_suffix));
+      throw UsageError(fmt::format("--plugin: {} is neither a folder nor a *{} file", in_quotes(plugin),
+                                   description_suffix));
     }
   }
   std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
@@ -83,10 +95,12 @@ std::size_t Catalogue::add_folder(const fs::path& folder) {
 void Catalogue::add(const fs::path& file) {
   const std::string path = fs::absolute(file).string();
   const Workload* workload = load_module(path).workload;
-  if (workload == nullptr || workload->plan == nullptr) throw UsageError(in_quotes(path) + " describes no workload");
+  if (workload == nullptr || workload->plan == nullptr)
+    throw UsageError(in_quotes(path) + " describes no workload");
   for (const Entry& entry : entries_) {
     if (entry.workload->name == workload->name) {
-      throw UsageError(fmt::format("{}: a workload named {} exists already", in_quotes(path), in_quotes(workload->name)));
+      throw UsageError(
+          fmt::format("{}: a workload named {} exists already", in_quotes(path), in_quotes(workload->name)));
     }
   }
   entries_.push_back({workload, path.substr(0, path.size() - description_suffix.size())});

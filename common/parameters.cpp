@@ -15,7 +15,8 @@ constexpr Type working_types[] = {Type::f32, Type::f64, Type::u8, Type::i32, Typ
 
 double choice_number(const Parameter& parameter, std::string_view name) {
   const auto found = std::find(parameter.choices.begin(), parameter.choices.end(), name);
-  if (found == parameter.choices.end()) throw UsageError(unknown_name(parameter.name, name, parameter.choices));
+  if (found == parameter.choices.end())
+    throw UsageError(unknown_name(parameter.name, name, parameter.choices));
   return static_cast<double>(found - parameter.choices.begin());
 }
 
@@ -46,21 +47,25 @@ const Parameter* find_parameter(const Workload& workload, std::string_view name)
 }
 
 Params::mapped_type parse_parameter(const Parameter& parameter, std::string_view text) {
-  if (parameter.kind == Parameter::Kind::choice) return recorded_value(parameter, choice_number(parameter, text));
+  if (parameter.kind == Parameter::Kind::choice)
+    return recorded_value(parameter, choice_number(parameter, text));
   const bool integer = parameter.kind == Parameter::Kind::integer;
   std::optional<double> number = parse_number(text);
   if (!number && integer) number = static_cast<double>(parse_count(parameter.name, text));
   if (!number || *number < parameter.low || *number > parameter.high ||
       (integer && std::fmod(*number, static_cast<double>(parameter.multiple)) != 0)) {
-    const std::string whole = parameter.multiple > 1 ? fmt::format("a multiple of {}", parameter.multiple) : "a whole number";
-    throw UsageError(fmt::format("{} must be {} from {} to {}, not {}", parameter.name, integer ? whole : "a number",
-                                 parameter.low, parameter.high, in_quotes(text)));
+    const std::string whole =
+        parameter.multiple > 1 ? fmt::format("a multiple of {}", parameter.multiple) : "a whole number";
+    throw UsageError(fmt::format("{} must be {} from {} to {}, not {}", parameter.name,
+                                 integer ? whole : "a number", parameter.low, parameter.high,
+                                 in_quotes(text)));
   }
   return *number;
 }
 
 Params::mapped_type recorded_value(const Parameter& parameter, double number) {
-  if (parameter.kind == Parameter::Kind::choice) return parameter.choices.at(static_cast<std::size_t>(number));
+  if (parameter.kind == Parameter::Kind::choice)
+    return parameter.choices.at(static_cast<std::size_t>(number));
   return number;
 }
 

@@ -26,6 +26,7 @@ Params::mapped_type recorded_value(const Parameter& parameter, double number);
 Params default_params(const Workload& workload);
 
 /// Parameters that `subject` leaves out get their defaults.
-Request request_for(const Workload& workload, const Subject& subject, Index size, std::vector<Shape> inputs = {});
+Request request_for(const Workload& workload, const Subject& subject, Index size,
+                    std::vector<Shape> inputs = {});
 
 }  // namespace breakeven

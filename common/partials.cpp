@@ -60,7 +60,8 @@ void Partials::merge_all(Index count, const Pointers& outputs) const {
   }
   const Chunk total = chunk_of(0);
   for (std::size_t b = 0; b < problem_->buffers.size(); ++b) {
-    if (is_partial(problem_->buffers[b])) std::memcpy(outputs[b], total.data[b], bytes_of(problem_->buffers[b]));
+    if (is_partial(problem_->buffers[b]))
+      std::memcpy(outputs[b], total.data[b], bytes_of(problem_->buffers[b]));
   }
 }
 

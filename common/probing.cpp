@@ -10,7 +10,8 @@ void add_point(Curve& curve, double x, const std::function<double()>& sample_s, 
   std::vector<double> samples_s;
   if (const double first_s = sample_s(); first_s > 0.05) samples_s.push_back(first_s);
   const double end_s = now_s() + effort_s;
-  while (samples_s.size() < 3 || (now_s() < end_s && samples_s.size() < 1000)) samples_s.push_back(sample_s());
+  while (samples_s.size() < 3 || (now_s() < end_s && samples_s.size() < 1000))
+    samples_s.push_back(sample_s());
   add_point(curve, x, samples_s);
 }
 

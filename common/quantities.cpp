@@ -17,7 +17,8 @@ using Units = std::initializer_list<std::pair<std::string_view, double>>;
 std::optional<double> with_unit(std::string_view text, Units units) {
   for (const auto& [suffix, factor] : units) {
     if (!text.ends_with(suffix)) continue;
-    if (const auto number = parse_number(text.substr(0, text.size() - suffix.size()))) return *number * factor;
+    if (const auto number = parse_number(text.substr(0, text.size() - suffix.size())))
+      return *number * factor;
   }
   return parse_number(text);
 }
@@ -29,7 +30,13 @@ std::optional<double> power_or_number(std::string_view text) {
     if (!base || !exponent) return std::nullopt;
     return std::copysign(std::pow(std::abs(*base), *exponent), *base);
   }
-  return with_unit(text, {{"K", 0x1p10}, {"k", 0x1p10}, {"M", 0x1p20}, {"m", 0x1p20}, {"G", 0x1p30}, {"g", 0x1p30}, {"T", 0x1p40}});
+  return with_unit(text, {{"K", 0x1p10},
+                          {"k", 0x1p10},
+                          {"M", 0x1p20},
+                          {"m", 0x1p20},
+                          {"G", 0x1p30},
+                          {"g", 0x1p30},
+                          {"T", 0x1p40}});
 }
 
 }  // namespace
@@ -45,7 +52,9 @@ std::optional<double> parse_number(std::string_view text) {
 
 Index parse_count(std::string_view option, std::string_view text, Index most) {
   const auto number = power_or_number(trimmed(text));
-  const auto refuse = [&](const std::string& why) { return UsageError(fmt::format("{}: {} {}", option, in_quotes(text), why)); };
+  const auto refuse = [&](const std::string& why) {
+    return UsageError(fmt::format("{}: {} {}", option, in_quotes(text), why));
+  };
   if (!number) throw refuse("is not a count; write it like 512, 64K, 1e6 or 2^20");
   if (*number < 1) throw refuse("is too small; the least is 1");
   if (*number > static_cast<double>(most)) throw refuse("is too large; the most is " + count_text(most));
@@ -72,7 +81,8 @@ std::vector<Index> parse_counts(std::string_view option, std::string_view text, 
     const std::size_t dots = part.find("..");
     const Index first = parse_count(option, part.substr(0, dots), most);
     const Index last = dots == std::string::npos ? first : parse_count(option, part.substr(dots + 2), most);
-    if (last < first) throw UsageError(fmt::format("{}: the range {} runs backwards", option, in_quotes(part)));
+    if (last < first)
+      throw UsageError(fmt::format("{}: the range {} runs backwards", option, in_quotes(part)));
     for (Index count = first; count < last; count *= 2) counts.push_back(count);
     counts.push_back(last);
   }
@@ -82,9 +92,11 @@ std::vector<Index> parse_counts(std::string_view option, std::string_view text, 
 }
 
 double parse_seconds(std::string_view option, std::string_view text) {
-  const auto seconds = with_unit(trimmed(text), {{"ms", 1e-3}, {"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}});
+  const auto seconds =
+      with_unit(trimmed(text), {{"ms", 1e-3}, {"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}});
   if (!seconds || *seconds <= 0) {
-    throw UsageError(fmt::format("{}: {} is not a duration; write it like 60s, 500ms or 2m", option, in_quotes(text)));
+    throw UsageError(
+        fmt::format("{}: {} is not a duration; write it like 60s, 500ms or 2m", option, in_quotes(text)));
   }
   return *seconds;
 }

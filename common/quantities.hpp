@@ -1,4 +1,5 @@
-// Sizes, amounts of memory and durations as people type them. Each function throws UsageError, naming `option`.
+// Sizes, amounts of memory and durations as people type them. Each function throws UsageError, naming
+// `option`.
 #pragma once
 
 #include <breakeven/element.hpp>

@@ -10,9 +10,12 @@ namespace {
 constexpr Index cache_limit_bytes = 256 * mebi;
 constexpr Index most_borders = 32;
 
-bool is_stored_by_block(const Buffer& buffer) { return is_output(buffer) && !is_partial(buffer); }
+bool is_stored_by_block(const Buffer& buffer) {
+  return is_output(buffer) && !is_partial(buffer);
+}
 
-// Small enough for a core's cache, and for a sample to consist of many. Partial results need a slot per block.
+// Small enough for a core's cache, and for a sample to consist of many. Partial results need a slot per
+// block.
 Cuts blocks_of(const Problem& problem, const Traffic& traffic) {
   const double flops_per_item = std::max(1.0, problem.flops / static_cast<double>(problem.items));
   const Index by_cache = 128 * kibi / std::max<Index>(1, traffic.bytes_per_item);
@@ -52,7 +55,9 @@ void Reference::prepare(Pass& pass, Kernel loop) const {
   const Index count = blocks_.count();
   pass.memory.resize((count + 1) * Partials::slot_bytes(problem));
   pass.partials = Partials(problem, pass.memory.data());
-  const auto run = [&](Index number, int /*lane*/) { std::ignore = runner_.run(loop, blocks_.at(number), pass.partials, number); };
+  const auto run = [&](Index number, int /*lane*/) {
+    std::ignore = runner_.run(loop, blocks_.at(number), pass.partials, number);
+  };
   if (has(problem, is_carry)) {
     for (Index number = 0; number + 1 < count; ++number) {
       run(number, 0);
@@ -105,9 +110,10 @@ Comparison Reference::check_block(Index number, const Pointers& outputs) {
     if (!is_stored_by_block(buffer)) continue;
     const Window window = window_of(buffer, blocks_.at(number));
     const Index size = size_of(buffer.type);
-    result.add(compare(outputs[b],
-                       {&buffer, window.offset / size, window.bytes / size, known->expected[b].data(), magnitudes[b].data()},
-                       bound_));
+    result.add(compare(
+        outputs[b],
+        {&buffer, window.offset / size, window.bytes / size, known->expected[b].data(), magnitudes[b].data()},
+        bound_));
   }
   return result;
 }
@@ -134,7 +140,8 @@ Comparison Reference::check_partials(const Pointers& outputs) const {
   Comparison result;
   for (std::size_t b = 0; b < workspace_.problem().buffers.size(); ++b) {
     const Buffer& buffer = workspace_.problem().buffers[b];
-    if (is_partial(buffer)) result.add(compare(outputs[b], {&buffer, 0, buffer.count, expected[b], magnitudes[b]}, bound_));
+    if (is_partial(buffer))
+      result.add(compare(outputs[b], {&buffer, 0, buffer.count, expected[b], magnitudes[b]}, bound_));
   }
   return result;
 }
@@ -146,7 +153,8 @@ Comparison Reference::check(const Pointers& outputs, std::span<const Index> bord
   std::vector<Comparison> of_block(blocks_.count());
   workspace_.workers().for_pieces(blocks_.count(), 1, [&](Range piece) {
     const Index number = piece.begin;
-    of_block[number] = !is_sampled() || chosen.contains(number) ? check_block(number, outputs) : scan_block(number, outputs);
+    of_block[number] =
+        !is_sampled() || chosen.contains(number) ? check_block(number, outputs) : scan_block(number, outputs);
   });
   for (const Comparison& part : of_block) result.add(part);
   return result;

@@ -14,10 +14,13 @@ std::string Subject::label() const {
   return text + ")";
 }
 
-std::string Measurement::name() const { return setting.empty() ? series : series + " " + setting; }
+std::string Measurement::name() const {
+  return setting.empty() ? series : series + " " + setting;
+}
 
 void add_warning(Results& results, const std::string& warning) {
-  const bool is_new = std::find(results.warnings.begin(), results.warnings.end(), warning) == results.warnings.end();
+  const bool is_new =
+      std::find(results.warnings.begin(), results.warnings.end(), warning) == results.warnings.end();
   if (is_new && !warning.empty()) results.warnings.push_back(warning);
 }
 

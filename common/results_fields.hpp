@@ -9,11 +9,21 @@ namespace breakeven {
 using Names = std::vector<std::string_view>;
 inline constexpr json::Sparse sparse;
 
-inline Names names(Mapped /*tag*/) { return {"none", "outputs", "read-once", "all"}; }
-inline Names names(Phase /*tag*/) { return {"upload", "kernel", "download"}; }
-inline Names names(Status /*tag*/) { return {"ok", "skipped", "wrong", "failed"}; }
-inline Names names(Origin /*tag*/) { return {"measured", "recorded", "predicted"}; }
-inline Names names(Outcome /*tag*/) { return {"crossover", "cpu_always", "gpu_always", "window", "undecided"}; }
+inline Names names(Mapped /*tag*/) {
+  return {"none", "outputs", "read-once", "all"};
+}
+inline Names names(Phase /*tag*/) {
+  return {"upload", "kernel", "download"};
+}
+inline Names names(Status /*tag*/) {
+  return {"ok", "skipped", "wrong", "failed"};
+}
+inline Names names(Origin /*tag*/) {
+  return {"measured", "recorded", "predicted"};
+}
+inline Names names(Outcome /*tag*/) {
+  return {"crossover", "cpu_always", "gpu_always", "window", "undecided"};
+}
 
 void fields(auto field, Subject& subject) {
   field("workload", subject.workload);

@@ -42,8 +42,10 @@ json::Json parse(std::string_view text) {
 void check(const Results& results) {
   for (const Measurement& row : results.measurements) {
     const auto positive = [](double seconds) { return seconds > 0; };
-    if (row.size < 1 || row.median_s.value_or(1) <= 0 || !std::all_of(row.samples_s.begin(), row.samples_s.end(), positive)) {
-      throw UsageError(fmt::format("a row of {} has a size or a time that is not positive", in_quotes(row.series)));
+    if (row.size < 1 || row.median_s.value_or(1) <= 0 ||
+        !std::all_of(row.samples_s.begin(), row.samples_s.end(), positive)) {
+      throw UsageError(
+          fmt::format("a row of {} has a size or a time that is not positive", in_quotes(row.series)));
     }
   }
   for (const auto& [name, curve] : results.probe.curves) {

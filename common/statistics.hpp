@@ -6,7 +6,8 @@
 
 namespace breakeven {
 
-/// The value below which the share `q` of the values lies, by linear interpolation. There must be one or more.
+/// The value below which the share `q` of the values lies, by linear interpolation. There must be one or
+/// more.
 inline double quantile(std::vector<double> values, double q) {
   std::sort(values.begin(), values.end());
   const double position = q * static_cast<double>(values.size() - 1);
@@ -15,7 +16,9 @@ inline double quantile(std::vector<double> values, double q) {
   return std::lerp(values[below], values[above], position - static_cast<double>(below));
 }
 
-inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+inline double median(std::vector<double> values) {
+  return quantile(std::move(values), 0.5);
+}
 
 struct Interval {
   double low = 0;

@@ -25,8 +25,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (std::size_t i = 1; i <= a.size(); ++i) {
     cost[i][0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      cost[i][j] =
-          std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (same(a[i - 1], b[j - 1]) ? 0 : 1)});
+      cost[i][j] = std::min(
+          {cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (same(a[i - 1], b[j - 1]) ? 0 : 1)});
       if (i > 1 && j > 1 && same(a[i - 1], b[j - 2]) && same(a[i - 2], b[j - 1])) {
         cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
       }
@@ -45,7 +45,9 @@ std::string three_digits(double number) {
   return fmt::format("{:.{}f}", rounded, std::max(0, 2 - exponent));
 }
 
-std::string seconds_text(double seconds) { return scaled(seconds * 1e9, 1000, {"ns", "us", "ms", "s"}); }
+std::string seconds_text(double seconds) {
+  return scaled(seconds * 1e9, 1000, {"ns", "us", "ms", "s"});
+}
 
 std::string bytes_text(double bytes) {
   if (bytes < 1000) return fmt::format("{:.0f} B", bytes);
@@ -59,7 +61,8 @@ std::string rate_text(double per_s, std::string_view unit) {
 std::string count_text(Index count) {
   for (const auto& [shift, suffix] : {std::pair{30, 'G'}, {20, 'M'}, {10, 'K'}}) {
     const Index multiple = count >> shift;
-    if (multiple > 0 && multiple < 1024 && multiple << shift == count) return fmt::format("{}{}", multiple, suffix);
+    if (multiple > 0 && multiple < 1024 && multiple << shift == count)
+      return fmt::format("{}{}", multiple, suffix);
   }
   return grouped_digits(count);
 }
@@ -91,7 +94,10 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::string_view("-_=.,/+:").find(static_cast<char>(c)) != std::string_view::npos; };
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("-_=.,/+:").find(static_cast<char>(c)) != std::string_view::npos;
+  };
   if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return std::string(text);
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
@@ -124,7 +130,8 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
-std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& valid) {
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         const std::vector<std::string>& valid) {
   const std::string opening = fmt::format("unknown {} {}", kind, in_quotes(name));
   if (valid.empty()) return opening + "; there are none";
   const auto distance = [&](const std::string& candidate) {
@@ -132,8 +139,8 @@ std::string unknown_name(std::string_view kind, std::string_view name, const std
     const bool part_of_it = name.size() >= 3 && candidate.find(name) != std::string::npos;
     return part_of_it ? std::min<std::size_t>(edits, 1) : edits;
   };
-  const auto nearest = std::min_element(valid.begin(), valid.end(),
-                                        [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+  const auto nearest = std::min_element(
+      valid.begin(), valid.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
   if (distance(*nearest) <= std::max<std::size_t>(1, (nearest->size() + 1) / 3)) {
     return fmt::format("{}; did you mean {}?", opening, in_quotes(*nearest));
   }

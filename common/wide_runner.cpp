@@ -6,7 +6,9 @@
 namespace breakeven {
 namespace {
 
-bool is_shared(const Buffer& buffer) { return buffer.role == Role::in && !is_per_item(buffer); }
+bool is_shared(const Buffer& buffer) {
+  return buffer.role == Role::in && !is_per_item(buffer);
+}
 
 }  // namespace
 

@@ -6,8 +6,8 @@
 
 namespace breakeven {
 
-/// Runs a workload's loop in the next wider type, over one block of items at a time, so that no wide copy of a
-/// whole per-item buffer is ever held.
+/// Runs a workload's loop in the next wider type, over one block of items at a time, so that no wide copy of
+/// a whole per-item buffer is ever held.
 class WideRunner {
  public:
   /// For each per-item or whole output, the block's window of it.

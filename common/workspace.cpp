@@ -11,7 +11,9 @@ namespace {
 
 // Smaller blocks are written by the calling thread alone. Other threads would leave them in their own cores'
 // caches, which would slow the single-threaded series that reads them next.
-Index piece_bytes(Index bytes) { return bytes < 64 * mebi ? 64 * mebi : 4 * mebi; }
+Index piece_bytes(Index bytes) {
+  return bytes < 64 * mebi ? 64 * mebi : 4 * mebi;
+}
 
 template <class T>
 void generate(T* elements, Range range, const Values& values, const Random& random, bool small_integers) {
@@ -30,7 +32,10 @@ void generate(T* elements, Range range, const Values& values, const Random& rand
 }  // namespace
 
 Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
-    : problem_(std::move(problem)), traffic_(traffic_of(problem_)), workers_(workers), unaligned_(source.unaligned) {
+    : problem_(std::move(problem)),
+      traffic_(traffic_of(problem_)),
+      workers_(workers),
+      unaligned_(source.unaligned) {
   std::size_t inputs = 0;
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     const Buffer& buffer = problem_.buffers[b];
@@ -48,7 +53,8 @@ Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
       });
     } else {
       const auto array = source.arrays[std::min(inputs++, source.arrays.size() - 1)];
-      if (std::ssize(array) < bytes_of(buffer)) throw UsageError("the file for '" + buffer.name + "' is too short");
+      if (std::ssize(array) < bytes_of(buffer))
+        throw UsageError("the file for '" + buffer.name + "' is too short");
       copy(originals_[b], array.data(), bytes_of(buffer));
     }
   }
@@ -69,14 +75,16 @@ void Workspace::poison_outputs(const Pointers& target) const {
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     if (problem_.buffers[b].role != Role::out) continue;
     const Index bytes = bytes_of(problem_.buffers[b]);
-    workers_.for_pieces(bytes, piece_bytes(bytes),
-                        [&](Range piece) { std::memset(target[b] + piece.begin, poison_byte, piece.size()); });
+    workers_.for_pieces(bytes, piece_bytes(bytes), [&](Range piece) {
+      std::memset(target[b] + piece.begin, poison_byte, piece.size());
+    });
   }
 }
 
 void Workspace::restore_in_out(const Pointers& target) const {
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
-    if (problem_.buffers[b].role == Role::in_out) copy(target[b], originals_[b], bytes_of(problem_.buffers[b]));
+    if (problem_.buffers[b].role == Role::in_out)
+      copy(target[b], originals_[b], bytes_of(problem_.buffers[b]));
   }
 }
 

@@ -35,7 +35,9 @@ class Workspace {
   /// The inputs as they were before any run.
   [[nodiscard]] const Pointers& originals() const { return originals_; }
   /// How far past an aligned address a copy of this buffer should start.
-  [[nodiscard]] Index misalignment(const Buffer& buffer) const { return unaligned_ ? size_of(buffer.type) : 0; }
+  [[nodiscard]] Index misalignment(const Buffer& buffer) const {
+    return unaligned_ ? size_of(buffer.type) : 0;
+  }
 
   // These act on `buffers()` or on any host copy of them.
   void poison_outputs(const Pointers& target) const;

@@ -12,7 +12,8 @@ Index items_per_chunk(const Workspace& workspace, Range range, int threads) {
   const Index share = ceil_div(range.size(), threads);
   if (threads == 1) return share;
   const auto bytes = static_cast<double>(workspace.traffic().working_set_bytes);
-  const double rough_item_s = std::max(bytes / 10e9, problem.flops / 50e9) / static_cast<double>(problem.items);
+  const double rough_item_s =
+      std::max(bytes / 10e9, problem.flops / 50e9) / static_cast<double>(problem.items);
   const auto by_time = static_cast<Index>(rough_item_s * static_cast<double>(share) / 0.5e-3);
   const Index pieces = std::clamp<Index>(std::min(by_time, share / (2 * problem.tile_items)), 1, 32);
   return ceil_div(share, pieces);
@@ -25,8 +26,11 @@ Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range ran
       problem_(workspace.problem()),
       kernel_(kernel),
       team_(team),
-      cuts_(cut(problem_, range, tuning.chunk_items > 0 ? tuning.chunk_items : items_per_chunk(workspace, range, team.count()))),
-      lead_in_{{0, has(problem_, is_carry) ? range.begin : 0}, round_up(ceil_div(range.begin + 1, team.count()), problem_.granule)},
+      cuts_(
+          cut(problem_, range,
+              tuning.chunk_items > 0 ? tuning.chunk_items : items_per_chunk(workspace, range, team.count()))),
+      lead_in_{{0, has(problem_, is_carry) ? range.begin : 0},
+               round_up(ceil_div(range.begin + 1, team.count()), problem_.granule)},
       schedule_(cuts_.count() > team.count() ? Workers::Schedule::balanced : Workers::Schedule::fixed),
       beyond_cache_(tuning.beyond_cache),
       lanes_(team.count()),
@@ -82,7 +86,8 @@ void Executor::find_carries(const Pointers& buffers) {
 void Executor::run(const Pointers& buffers) {
   if (direct_) return run_chunk(buffers, cuts_.range, 0, 0, false);
   if (has(problem_, is_carry)) find_carries(buffers);
-  team_.run(cuts_.count(), schedule_, [&](Index number, int lane) { run_chunk(buffers, cuts_.at(number), number, lane, false); });
+  team_.run(cuts_.count(), schedule_,
+            [&](Index number, int lane) { run_chunk(buffers, cuts_.at(number), number, lane, false); });
   partials_.merge_all(cuts_.count(), buffers);
 }
 

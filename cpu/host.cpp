@@ -29,7 +29,9 @@ std::string entry(const std::string& text, std::string_view key) {
   return {};
 }
 
-Index leading_number(const std::string& text) { return std::strtoll(text.c_str(), nullptr, 10); }
+Index leading_number(const std::string& text) {
+  return std::strtoll(text.c_str(), nullptr, 10);
+}
 
 std::vector<int> allowed_cores() {
   std::vector<int> cores;
@@ -59,16 +61,20 @@ Index cache_bytes() {
       const fs::path cache = fmt::format("/sys/devices/system/cpu/cpu{}/cache/index{}", core, index);
       const std::string size = read_system_file(cache / "size");
       if (size.empty()) break;
-      const bool is_new = seen.insert(fmt::format("{} {}", index, read_system_file(cache / "shared_cpu_list"))).second;
+      const bool is_new =
+          seen.insert(fmt::format("{} {}", index, read_system_file(cache / "shared_cpu_list"))).second;
       if (is_new && read_system_file(cache / "type") != "Instruction") bytes += leading_number(size) * kibi;
     }
   }
   return bytes > 0 ? bytes : 32 * mebi;
 }
 
-double seconds_of(const timeval& time) { return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec); }
+double seconds_of(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+}
 
-// Busy time on the allowed cores, time stolen by a hypervisor included, less this process's and its children's.
+// Busy time on the allowed cores, time stolen by a hypervisor included, less this process's and its
+// children's.
 double others_cpu_s() {
   const std::string table = read_system_file("/proc/stat");
   double ticks = 0;
@@ -115,7 +121,8 @@ int threads_within_quota(int cores, std::string_view cpu_max) {
 
 int usable_threads() {
   int threads = std::max(1, static_cast<int>(allowed_cores().size()));
-  for (const fs::path& group : cgroups()) threads = threads_within_quota(threads, read_system_file(group / "cpu.max"));
+  for (const fs::path& group : cgroups())
+    threads = threads_within_quota(threads, read_system_file(group / "cpu.max"));
   return threads;
 }
 
@@ -125,7 +132,9 @@ Index available_memory_bytes() {
   for (const fs::path& group : cgroups()) {
     const Index limit = leading_number(read_system_file(group / "memory.max"));
     // Cached files give way; anonymous memory does not.
-    if (limit > 0) bytes = std::min(bytes, limit - leading_number(entry(read_system_file(group / "memory.stat"), "anon ")));
+    if (limit > 0)
+      bytes =
+          std::min(bytes, limit - leading_number(entry(read_system_file(group / "memory.stat"), "anon ")));
   }
   return bytes;
 }
@@ -143,6 +152,8 @@ Index peak_memory_bytes() {
 LoadMeter::LoadMeter() : start_s_(now_s()), others_s_(others_cpu_s()) {}
 
 // Over less than a second, the kernel's 10 ms ticks would make the figure jump.
-double LoadMeter::cores_used_by_others() const { return (others_cpu_s() - others_s_) / std::max(1.0, now_s() - start_s_); }
+double LoadMeter::cores_used_by_others() const {
+  return (others_cpu_s() - others_s_) / std::max(1.0, now_s() - start_s_);
+}
 
 }  // namespace breakeven::cpu

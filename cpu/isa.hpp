@@ -7,8 +7,8 @@
 
 namespace breakeven::cpu {
 
-/// The levels that this CPU can run, lowest first: "sse2", "avx2" and "avx512", or "neon". A level counts only
-/// if the CPU has all that its compiler flag allows (x86-64, x86-64-v3, x86-64-v4).
+/// The levels that this CPU can run, lowest first: "sse2", "avx2" and "avx512", or "neon". A level counts
+/// only if the CPU has all that its compiler flag allows (x86-64, x86-64-v3, x86-64-v4).
 std::vector<std::string> supported_isas();
 
 /// The supported levels for which the workload at `stem` has a module.

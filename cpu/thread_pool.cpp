@@ -80,6 +80,8 @@ void ThreadPool::settle() const {
   }
 }
 
-std::string ThreadPool::library_version() { return std::to_string(TBB_VERSION_MAJOR) + "." + std::to_string(TBB_VERSION_MINOR); }
+std::string ThreadPool::library_version() {
+  return std::to_string(TBB_VERSION_MAJOR) + "." + std::to_string(TBB_VERSION_MINOR);
+}
 
 }  // namespace breakeven::cpu

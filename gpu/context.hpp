@@ -24,7 +24,8 @@ class Context {
 
   /// In powers of two, so that a search over slot sizes pins few different blocks.
   Pool::Lease take_pinned(Index bytes) {
-    return pinned_memory_.take(static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::max(bytes, 4 * kibi)))));
+    return pinned_memory_.take(
+        static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::max(bytes, 4 * kibi)))));
   }
 
  private:

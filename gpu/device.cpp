@@ -10,10 +10,12 @@ std::unique_ptr<Device> open_device(int number) {
   const char* chosen = std::getenv("BREAKEVEN_DEVICE_MODULE");
   const std::filesystem::path module = chosen != nullptr ? chosen : module_folder() / "device.cuda.so";
   if (!std::filesystem::exists(module)) {
-    throw Unavailable("this build has no CUDA support; it needs the CUDA Toolkit, 12 or later, with nvcc on the PATH");
+    throw Unavailable(
+        "this build has no CUDA support; it needs the CUDA Toolkit, 12 or later, with nvcc on the PATH");
   }
   using EntryPoint = Device* (*)(int);
-  return std::unique_ptr<Device>(reinterpret_cast<EntryPoint>(load_symbol(module, "breakeven_device_v1"))(number));
+  return std::unique_ptr<Device>(
+      reinterpret_cast<EntryPoint>(load_symbol(module, "breakeven_device_v1"))(number));
 }
 
 }  // namespace breakeven::gpu

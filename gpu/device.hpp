@@ -1,5 +1,5 @@
-// All that the transfer modes and the probe ask of a GPU. CUDA implements it in a module of its own, so that the
-// program starts without a driver.
+// All that the transfer modes and the probe ask of a GPU. CUDA implements it in a module of its own, so that
+// the program starts without a driver.
 #pragma once
 
 #include <breakeven/errors.hpp>
@@ -60,7 +60,8 @@ class Device {
   virtual Event timer(Index number) = 0;
   virtual Event marker(Index number) = 0;
 
-  virtual void copy(Direction direction, std::byte* to, const std::byte* from, Index bytes, Stream stream) = 0;
+  virtual void copy(Direction direction, std::byte* to, const std::byte* from, Index bytes,
+                    Stream stream) = 0;
   virtual void fill(std::byte* to, int byte, Index bytes, Stream stream) = 0;
   /// On `chunk.stream`.
   virtual void launch(Kernel kernel, const Chunk& chunk) = 0;
@@ -88,7 +89,9 @@ struct Release {
 
 using Allocation = std::unique_ptr<std::byte, Release>;
 
-inline Allocation allocate(Device& device, Memory kind, Index bytes) { return {device.allocate(kind, bytes), {&device, kind}}; }
+inline Allocation allocate(Device& device, Memory kind, Index bytes) {
+  return {device.allocate(kind, bytes), {&device, kind}};
+}
 
 struct Unpin {
   Device* device = nullptr;
@@ -122,8 +125,8 @@ class ProfilerRange {
   Device& device_;
 };
 
-/// Throws Unavailable, saying why there is no such GPU. The environment variable BREAKEVEN_DEVICE_MODULE names
-/// another implementation than CUDA's.
+/// Throws Unavailable, saying why there is no such GPU. The environment variable BREAKEVEN_DEVICE_MODULE
+/// names another implementation than CUDA's.
 std::unique_ptr<Device> open_device(int number);
 
 }  // namespace breakeven::gpu

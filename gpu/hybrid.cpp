@@ -60,12 +60,15 @@ class Hybrid final : public Pipeline {
 
 }  // namespace
 
-SeriesPointer hybrid(Site& site, Kernel kernel, const std::function<HostShare(Range)>& host_share_for, const Tuning& tuning) {
+SeriesPointer hybrid(Site& site, Kernel kernel, const std::function<HostShare(Range)>& host_share_for,
+                     const Tuning& tuning) {
   const Problem& problem = site.problem();
   require_cuts(problem);
   // Each side gets something: otherwise this would be another series under the wrong name.
   const Index granules = ceil_div(problem.items, problem.granule);
-  const Index split = problem.granule * std::clamp<Index>(std::llround(tuning.gpu_share * static_cast<double>(granules)), 1, granules - 1);
+  const Index split =
+      problem.granule *
+      std::clamp<Index>(std::llround(tuning.gpu_share * static_cast<double>(granules)), 1, granules - 1);
   const Routing routing{cut(problem, {0, split}, tuning.chunk_items), tuning.streams, tuning.mapped};
   return std::make_unique<Hybrid>(site, kernel, routing, host_share_for({split, problem.items}), tuning);
 }

@@ -10,7 +10,8 @@ Lanes::Lanes(Site& site, Kernel kernel, const Routing& routing)
       kernel_(kernel),
       routing_(site.make_room(routing)),
       partials_bytes_(has(problem_, is_partial) ? routing_.cuts.count() * Partials::slot_bytes(problem_) : 0),
-      partials_memory_(partials_bytes_ > 0 ? site.context().take_pinned(partials_bytes_) : Pool::Lease(nullptr, Pool::Return{})),
+      partials_memory_(partials_bytes_ > 0 ? site.context().take_pinned(partials_bytes_)
+                                           : Pool::Lease(nullptr, Pool::Return{})),
       partials_(partials_bytes_ > 0 ? Partials(problem_, partials_memory_.get()) : Partials()),
       placement_(site.context(), site.workspace(), routing_),
       carried_(device_.marker(0)),
@@ -37,7 +38,8 @@ void Lanes::copy_slots(Direction direction, Index lane, Range items, const Point
     for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
       const Buffer& buffer = problem_.buffers[b];
       if (placement_.place(b) != Place::slot || !travels(buffer, direction)) continue;
-      transfer(device_, direction, placement_.address(lane, b), windows[b], window_of(buffer, items).bytes, stream(lane));
+      transfer(device_, direction, placement_.address(lane, b), windows[b], window_of(buffer, items).bytes,
+               stream(lane));
     }
   });
 }
@@ -77,7 +79,8 @@ void Lanes::poison() const {
 std::vector<Span> Lanes::trace(const std::function<void()>& call) {
   Trace trace(device_, 3 * routing_.cuts.count() + 2);
   trace_ = &trace;
-  const std::unique_ptr<Lanes, void (*)(Lanes*)> stop_tracing(this, [](Lanes* lanes) { lanes->trace_ = nullptr; });
+  const std::unique_ptr<Lanes, void (*)(Lanes*)> stop_tracing(this,
+                                                              [](Lanes* lanes) { lanes->trace_ = nullptr; });
   call();
   return trace.finish();
 }

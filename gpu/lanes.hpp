@@ -6,7 +6,8 @@
 
 namespace breakeven::gpu {
 
-/// Streams, each with the device memory for one chunk. Every mode that moves data sends its chunks through these.
+/// Streams, each with the device memory for one chunk. Every mode that moves data sends its chunks through
+/// these.
 class Lanes {
  public:
   /// Shortens the chunks if the device's memory requires it.
@@ -19,8 +20,9 @@ class Lanes {
   [[nodiscard]] const Partials& partials() const { return partials_; }
   [[nodiscard]] Tuning tuning() const;
 
-  /// Enqueues the uploads, the kernel and the downloads of one chunk. `windows` holds, for each buffer that is
-  /// mapped or has a slot, the host address of the chunk's window. With a carry, chunks must come in order.
+  /// Enqueues the uploads, the kernel and the downloads of one chunk. `windows` holds, for each buffer that
+  /// is mapped or has a slot, the host address of the chunk's window. With a carry, chunks must come in
+  /// order.
   void enqueue(Index lane, Index number, const Pointers& windows);
 
   /// Overwrites the device's memory and the partial results.
@@ -68,10 +70,13 @@ inline bool travels(const Buffer& buffer, Direction direction) {
   return direction == Direction::upload ? is_input(buffer) : is_output(buffer);
 }
 
-inline Phase phase_of(Direction direction) { return direction == Direction::upload ? Phase::upload : Phase::download; }
+inline Phase phase_of(Direction direction) {
+  return direction == Direction::upload ? Phase::upload : Phase::download;
+}
 
 /// Enqueues an upload or a download.
-inline void transfer(Device& device, Direction direction, std::byte* on_device, std::byte* on_host, Index bytes, Stream stream) {
+inline void transfer(Device& device, Direction direction, std::byte* on_device, std::byte* on_host,
+                     Index bytes, Stream stream) {
   const bool up = direction == Direction::upload;
   device.copy(direction, up ? on_device : on_host, up ? on_host : on_device, bytes, stream);
 }

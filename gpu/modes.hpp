@@ -26,8 +26,10 @@ SeriesPointer staged(Site& site, Kernel kernel, Workers& team, const Tuning& tun
 /// Computes the CPU's share in whole host buffers.
 using HostShare = std::function<void(const Pointers&)>;
 
-/// The GPU takes the first `gpu_share` of the items, as `streams` does but with `mapped`, and the CPU the rest.
-SeriesPointer hybrid(Site& site, Kernel kernel, const std::function<HostShare(Range)>& host_share_for, const Tuning& tuning);
+/// The GPU takes the first `gpu_share` of the items, as `streams` does but with `mapped`, and the CPU the
+/// rest.
+SeriesPointer hybrid(Site& site, Kernel kernel, const std::function<HostShare(Range)>& host_share_for,
+                     const Tuning& tuning);
 
 /// Throws Unavailable unless the problem has at least two chunks' worth of items.
 void require_cuts(const Problem& problem);

@@ -26,12 +26,14 @@ void Pipeline::move_shared(Direction direction) {
     for (std::size_t b = 0; b < site_.problem().buffers.size(); ++b) {
       const Buffer& buffer = site_.problem().buffers[b];
       if (lanes_.placement().place(b) != Place::shared || !travels(buffer, direction)) continue;
-      transfer(device, direction, lanes_.placement().address(0, b), host_[b], bytes_of(buffer), lanes_.stream(0));
+      transfer(device, direction, lanes_.placement().address(0, b), host_[b], bytes_of(buffer),
+               lanes_.stream(0));
     }
   });
   if (lanes_.routing().lanes == 1) return;
   device.record(shared_uploaded_, lanes_.stream(0));
-  for (Index lane = 1; lane < lanes_.routing().lanes; ++lane) device.order_after(shared_uploaded_, lanes_.stream(lane));
+  for (Index lane = 1; lane < lanes_.routing().lanes; ++lane)
+    device.order_after(shared_uploaded_, lanes_.stream(lane));
 }
 
 void Pipeline::start() {

@@ -5,7 +5,8 @@ namespace {
 
 bool is_mapped(const Buffer& buffer, Mapped mapped) {
   if (mapped == Mapped::all) return true;
-  return !buffer.reread && (mapped == Mapped::read_once || (mapped == Mapped::outputs && buffer.role == Role::out));
+  return !buffer.reread &&
+         (mapped == Mapped::read_once || (mapped == Mapped::outputs && buffer.role == Role::out));
 }
 
 Index copies_of(Place place, const Routing& routing) {
@@ -35,7 +36,8 @@ Place place_of(const Buffer& buffer, const Routing& routing) {
 Index device_bytes(const Workspace& workspace, const Routing& routing) {
   Index bytes = 0;
   for (const Buffer& buffer : workspace.problem().buffers) {
-    bytes += copies_of(place_of(buffer, routing), routing) * (bytes_of_copy(buffer, routing) + misalignment(workspace, buffer));
+    bytes += copies_of(place_of(buffer, routing), routing) *
+             (bytes_of_copy(buffer, routing) + misalignment(workspace, buffer));
   }
   return bytes;
 }
@@ -46,7 +48,8 @@ Routing fitted(const Workspace& workspace, Routing routing, Index available_byte
     const Index needed_bytes = device_bytes(workspace, routing);
     if (needed_bytes <= available_bytes) return routing;
     const Cuts shorter = cut(workspace.problem(), routing.cuts.range, ceil_div(routing.cuts.step, 2));
-    if (routing.resident || shorter.step == routing.cuts.step) throw shortage("device", needed_bytes, available_bytes);
+    if (routing.resident || shorter.step == routing.cuts.step)
+      throw shortage("device", needed_bytes, available_bytes);
     routing.cuts = shorter;
   }
 }
@@ -60,12 +63,16 @@ Placement::Placement(Context& context, const Workspace& workspace, const Routing
     std::byte* latest = nullptr;
     for (Index lane = 0; lane < routing.lanes; ++lane) {
       if (lane < copies_of(places_[b], routing)) {
-        latest = leases_.emplace_back(context.device_memory().take(bytes_of_copy(buffers[b], routing) + offset)).get() + offset;
+        latest =
+            leases_.emplace_back(context.device_memory().take(bytes_of_copy(buffers[b], routing) + offset))
+                .get() +
+            offset;
       }
       addresses_[lane][b] = latest;
     }
     if (places_[b] == Place::kept && is_input(buffers[b])) {
-      device_.copy(Direction::upload, latest, workspace.originals()[b], bytes_of(buffers[b]), device_.stream(0));
+      device_.copy(Direction::upload, latest, workspace.originals()[b], bytes_of(buffers[b]),
+                   device_.stream(0));
     }
   }
   clear_scratch();
@@ -77,7 +84,8 @@ void Placement::poison() const {
     if (places_[b] == Place::scratch || (places_[b] == Place::kept && is_input(buffers[b]))) continue;
     const Index spared = places_[b] == Place::carry ? bytes_of(buffers[b]) : 0;
     for (Index lane = 0; lane < copies_of(places_[b], routing_); ++lane) {
-      device_.fill(address(lane, b) + spared, poison_byte, bytes_of_copy(buffers[b], routing_) - spared, device_.stream(0));
+      device_.fill(address(lane, b) + spared, poison_byte, bytes_of_copy(buffers[b], routing_) - spared,
+                   device_.stream(0));
     }
   }
   device_.wait(device_.stream(0));

@@ -42,7 +42,8 @@ class Placement {
   /// Null for a mapped buffer.
   [[nodiscard]] std::byte* address(Index lane, std::size_t buffer) const { return addresses_[lane][buffer]; }
 
-  /// Overwrites all but the kept inputs, the first carry and scratch, where one call may leave things for the next.
+  /// Overwrites all but the kept inputs, the first carry and scratch, where one call may leave things for the
+  /// next.
   void poison() const;
   /// Zeroes scratch and the first carry.
   void clear_scratch() const;

@@ -7,7 +7,8 @@
 namespace breakeven::gpu {
 
 OutOfMemory shortage(const char* kind, Index needed_bytes, Index available_bytes) {
-  return OutOfMemory{fmt::format("needs {} of {} memory, and there are {}", bytes_text(static_cast<double>(needed_bytes)), kind,
+  return OutOfMemory{fmt::format("needs {} of {} memory, and there are {}",
+                                 bytes_text(static_cast<double>(needed_bytes)), kind,
                                  bytes_text(static_cast<double>(available_bytes)))};
 }
 
@@ -15,11 +16,13 @@ void Pool::Return::operator()(std::byte* block) const {
   pool->leased_bytes_ -= bytes;
   pool->idle_bytes_ += bytes;
   // In front of its equals, so that a series that is made again gets the addresses that it had.
-  pool->idle_.emplace_hint(pool->idle_.lower_bound(bytes), bytes, Allocation(block, {&pool->device_, pool->kind_}));
+  pool->idle_.emplace_hint(pool->idle_.lower_bound(bytes), bytes,
+                           Allocation(block, {&pool->device_, pool->kind_}));
 }
 
 Pool::Lease Pool::take(Index bytes) {
-  if (bytes > available_bytes()) throw shortage(kind_ == Memory::pinned ? "pinned" : "device", bytes, available_bytes());
+  if (bytes > available_bytes())
+    throw shortage(kind_ == Memory::pinned ? "pinned" : "device", bytes, available_bytes());
   Allocation block;
   if (const auto idle = idle_.lower_bound(bytes); idle != idle_.end() && idle->first == bytes) {
     block = std::move(idle->second);

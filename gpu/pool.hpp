@@ -15,7 +15,8 @@ class Pool {
   };
   using Lease = std::unique_ptr<std::byte, Return>;
 
-  Pool(Device& device, Memory kind, Index capacity_bytes) : device_(device), kind_(kind), capacity_bytes_(capacity_bytes) {}
+  Pool(Device& device, Memory kind, Index capacity_bytes)
+      : device_(device), kind_(kind), capacity_bytes_(capacity_bytes) {}
 
   /// A block of exactly this size, so that a memory checker sees any access past its end.
   /// Throws OutOfMemory with what is needed and what there is.

@@ -7,9 +7,14 @@ namespace {
 class Resident : public Series {
  public:
   Resident(Site& site, Kernel kernel)
-      : site_(site), data_(site.resident()), device_(site.device()), stream_(device_.stream(0)), kernel_(kernel) {
+      : site_(site),
+        data_(site.resident()),
+        device_(site.device()),
+        stream_(device_.stream(0)),
+        kernel_(kernel) {
     Pointers addresses{};
-    for (std::size_t b = 0; b < site.problem().buffers.size(); ++b) addresses[b] = data_.placement.address(0, b);
+    for (std::size_t b = 0; b < site.problem().buffers.size(); ++b)
+      addresses[b] = data_.placement.address(0, b);
     chunk_ = chunk_in(site.problem(), addresses, site.all_items());
     chunk_.stream = stream_.handle;
     chunk_.state_slot = site.workspace().state_slot(kernel, 0);
@@ -25,7 +30,8 @@ class Resident : public Series {
   void restore() override {
     for (std::size_t b = 0; b < site_.problem().buffers.size(); ++b) {
       if (!data_.originals[b]) continue;
-      device_.copy(Direction::within_device, chunk_.data[b], data_.originals[b].get(), bytes_of(site_.problem().buffers[b]), stream_);
+      device_.copy(Direction::within_device, chunk_.data[b], data_.originals[b].get(),
+                   bytes_of(site_.problem().buffers[b]), stream_);
       device_.wait(stream_);
     }
   }
@@ -39,7 +45,8 @@ class Resident : public Series {
     const Pointers& host = site_.workspace().buffers();
     for (std::size_t b = 0; b < site_.problem().buffers.size(); ++b) {
       const Buffer& buffer = site_.problem().buffers[b];
-      if (is_output(buffer)) device_.copy(Direction::download, host[b], chunk_.data[b], bytes_of(buffer), stream_);
+      if (is_output(buffer))
+        device_.copy(Direction::download, host[b], chunk_.data[b], bytes_of(buffer), stream_);
     }
     device_.wait(stream_);
     return host;
@@ -63,7 +70,8 @@ class Resident : public Series {
 };
 
 // The stream is held busy while the host enqueues the timers and the kernels, so the timers see none of the
-// host's delay. The hold ends by itself: one that waited for the host could deadlock on a launcher that waits.
+// host's delay. The hold ends by itself: one that waited for the host could deadlock on a launcher that
+// waits.
 class KernelOnly final : public Resident {
  public:
   using Resident::Resident;
@@ -94,8 +102,12 @@ class KernelOnly final : public Resident {
 
 }  // namespace
 
-SeriesPointer resident(Site& site, Kernel kernel) { return std::make_unique<Resident>(site, kernel); }
+SeriesPointer resident(Site& site, Kernel kernel) {
+  return std::make_unique<Resident>(site, kernel);
+}
 
-SeriesPointer kernel_only(Site& site, Kernel kernel) { return std::make_unique<KernelOnly>(site, kernel); }
+SeriesPointer kernel_only(Site& site, Kernel kernel) {
+  return std::make_unique<KernelOnly>(site, kernel);
+}
 
 }  // namespace breakeven::gpu

@@ -9,7 +9,8 @@ Site::Resident::Resident(Context& context, const Workspace& workspace, const Rou
   for (std::size_t b = 0; b < buffers.size(); ++b) {
     if (buffers[b].role != Role::in_out) continue;
     originals[b] = context.device_memory().take(bytes_of(buffers[b]));
-    device.copy(Direction::within_device, originals[b].get(), placement.address(0, b), bytes_of(buffers[b]), device.stream(0));
+    device.copy(Direction::within_device, originals[b].get(), placement.address(0, b), bytes_of(buffers[b]),
+                device.stream(0));
     device.wait(device.stream(0));
   }
 }
@@ -26,7 +27,8 @@ const Pointers& Site::pinned() {
     const Buffer& buffer = problem().buffers[b];
     if (buffer.role == Role::scratch) continue;
     const Index offset = workspace_.misalignment(buffer);
-    pinned_[b] = blocks.emplace_back(allocate(device(), Memory::pinned, bytes_of(buffer) + offset)).get() + offset;
+    pinned_[b] =
+        blocks.emplace_back(allocate(device(), Memory::pinned, bytes_of(buffer) + offset)).get() + offset;
   }
   workspace_.copy_inputs(pinned_);
   pinned_memory_ = std::move(blocks);
@@ -36,7 +38,8 @@ const Pointers& Site::pinned() {
 const Site::Resident& Site::resident() {
   if (!resident_) {
     const Routing routing{.cuts = {all_items(), problem().items}, .resident = true};
-    resident_.emplace(context_, workspace_, fitted(workspace_, routing, context_.device_memory().available_bytes()));
+    resident_.emplace(context_, workspace_,
+                      fitted(workspace_, routing, context_.device_memory().available_bytes()));
   }
   return *resident_;
 }

@@ -5,11 +5,16 @@
 namespace breakeven::gpu {
 
 Slots::Slots(Context& context, Workers& team, Index threads, Index slot_bytes)
-    : device_(context.device()), team_(team), slot_bytes_(slot_bytes), memory_(context.take_pinned(threads * per_thread * slot_bytes)) {
+    : device_(context.device()),
+      team_(team),
+      slot_bytes_(slot_bytes),
+      memory_(context.take_pinned(threads * per_thread * slot_bytes)) {
   for (Index slot = 0; slot < threads * per_thread; ++slot) streams_.push_back(device_.stream(slot));
 }
 
-void Slots::poison() const { std::memset(memory_.get(), poison_byte, streams_.size() * slot_bytes_); }
+void Slots::poison() const {
+  std::memset(memory_.get(), poison_byte, streams_.size() * slot_bytes_);
+}
 
 void Slots::run(Index pieces, Index slots, const Step& send, const Step& receive) {
   // A piece is claimed only by a thread that is running, so none ever waits for a thread that has not begun.

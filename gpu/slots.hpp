@@ -4,8 +4,8 @@
 
 namespace breakeven::gpu {
 
-/// Small blocks of pinned memory, through which threads move ordinary memory. Each thread has two, with a stream
-/// each, so that it fills one while the GPU works on the other.
+/// Small blocks of pinned memory, through which threads move ordinary memory. Each thread has two, with a
+/// stream each, so that it fills one while the GPU works on the other.
 class Slots {
  public:
   static constexpr Index per_thread = 2;

@@ -1,5 +1,5 @@
-// gpu/staged: ordinary memory, moved by several threads through small pinned slots. The driver does the same for
-// a plain copy, but on one thread, which cannot fill the bus.
+// gpu/staged: ordinary memory, moved by several threads through small pinned slots. The driver does the same
+// for a plain copy, but on one thread, which cannot fill the bus.
 #include <cstring>
 #include <thread>
 
@@ -9,7 +9,9 @@
 namespace breakeven::gpu {
 namespace {
 
-bool passes_through_slot(const Buffer& buffer) { return is_per_item(buffer) && !buffer.stays_on_device; }
+bool passes_through_slot(const Buffer& buffer) {
+  return is_per_item(buffer) && !buffer.stays_on_device;
+}
 
 // Each buffer's window is aligned within the slot, for the kernels' widest loads.
 Index room_in_slot(const Buffer& buffer, Index items) {
@@ -21,10 +23,12 @@ Index slot_bytes_for(const Problem& problem, Index items, Index threads) {
   Index whole_bytes = 0;
   for (const Buffer& buffer : problem.buffers) {
     bytes += room_in_slot(buffer, items);
-    if (!is_per_item(buffer) && buffer.role != Role::scratch) whole_bytes = std::max(whole_bytes, bytes_of(buffer));
+    if (!is_per_item(buffer) && buffer.role != Role::scratch)
+      whole_bytes = std::max(whole_bytes, bytes_of(buffer));
   }
   // Whole buffers go through the same slots, in pieces that are worth a copy's fixed cost.
-  const Index piece_bytes = std::min(whole_bytes, std::clamp(whole_bytes / (Slots::per_thread * threads), 128 * kibi, mebi));
+  const Index piece_bytes =
+      std::min(whole_bytes, std::clamp(whole_bytes / (Slots::per_thread * threads), 128 * kibi, mebi));
   return round_up(std::max({bytes, piece_bytes, Index{1}}), page_bytes);
 }
 
@@ -90,7 +94,8 @@ class Staged final : public Series {
     if (!lanes_.moves(Place::shared, direction)) return;
     lanes_.phase(0, phase_of(direction), [&] {
       for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
-        if (lanes_.placement().place(b) != Place::shared || !travels(problem_.buffers[b], direction)) continue;
+        if (lanes_.placement().place(b) != Place::shared || !travels(problem_.buffers[b], direction))
+          continue;
         slots_.move(direction, lanes_.placement().address(0, b), host_[b], bytes_of(problem_.buffers[b]));
       }
     });
@@ -106,7 +111,8 @@ class Staged final : public Series {
       if (!passes_through_slot(buffer) || !travels(buffer, direction)) continue;
       const Window window = window_of(buffer, cuts_.at(number));
       std::byte* ordinary = host_[b] + window.offset;
-      direction == Direction::upload ? std::memcpy(windows[b], ordinary, window.bytes) : std::memcpy(ordinary, windows[b], window.bytes);
+      direction == Direction::upload ? std::memcpy(windows[b], ordinary, window.bytes)
+                                     : std::memcpy(ordinary, windows[b], window.bytes);
     }
     return windows;
   }

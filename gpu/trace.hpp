@@ -12,7 +12,8 @@ class Trace {
  public:
   /// The call starts now, and has at most `capacity` spans.
   Trace(Device& device, Index capacity) : device_(device), entries_(capacity), origin_(device.timer(0)) {
-    for (Index i = 0; i < capacity; ++i) entries_[i] = {.start = device.timer(2 * i + 1), .end = device.timer(2 * i + 2)};
+    for (Index i = 0; i < capacity; ++i)
+      entries_[i] = {.start = device.timer(2 * i + 1), .end = device.timer(2 * i + 2)};
     device.record(origin_, device.stream(0));
     device.wait(device.stream(0));
   }
@@ -34,9 +35,11 @@ class Trace {
     std::vector<Span> spans;
     for (std::size_t i = 0; i < used_; ++i) {
       const Entry& entry = entries_[i];
-      spans.push_back({entry.lane, entry.phase, device_.elapsed_s(origin_, entry.start), device_.elapsed_s(origin_, entry.end)});
+      spans.push_back({entry.lane, entry.phase, device_.elapsed_s(origin_, entry.start),
+                       device_.elapsed_s(origin_, entry.end)});
     }
-    std::stable_sort(spans.begin(), spans.end(), [](const Span& a, const Span& b) { return a.start_s < b.start_s; });
+    std::stable_sort(spans.begin(), spans.end(),
+                     [](const Span& a, const Span& b) { return a.start_s < b.start_s; });
     const double first_s = spans.empty() ? 0 : spans.front().start_s;
     for (Span& span : spans) {
       span.start_s -= first_s;

@@ -16,7 +16,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(breakeven_harness STATIC ${sources})
 target_include_directories(breakeven_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(breakeven_harness PUBLIC breakeven_cpu breakeven_gpu PRIVATE CLI11::CLI11)
-# No clock runs around this code, and it compiles in half the time with less optimisation.
+# Nothing here is on a hot path, and it compiles in half the time with less optimisation.
 target_compile_options(breakeven_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(breakeven cli/main.cpp)

@@ -32,7 +32,8 @@ void keep_columns(Array& array, std::string_view columns) {
 }
 
 void refuse_other_formats(std::string_view bytes) {
-  if (bytes.starts_with("PK\x03\x04")) throw UsageError("this is a zip archive (.npz or .xlsx); save one array as .npy or CSV");
+  if (bytes.starts_with("PK\x03\x04"))
+    throw UsageError("this is a zip archive (.npz or .xlsx); save one array as .npy or CSV");
   if (bytes.starts_with("\x1f\x8b")) throw UsageError("this is gzipped; unpack it first");
 }
 
@@ -56,7 +57,8 @@ Array read_array(const std::filesystem::path& path, std::string_view columns) {
   }
 }
 
-std::vector<Index> select_columns(std::string_view columns, Index count, const std::vector<std::string>& names) {
+std::vector<Index> select_columns(std::string_view columns, Index count,
+                                  const std::vector<std::string>& names) {
   std::vector<Index> selected;
   for (const std::string& part : split(columns, ',')) {
     const std::vector<std::string> ends = split(part, '-');
@@ -64,14 +66,17 @@ std::vector<Index> select_columns(std::string_view columns, Index count, const s
       const Index first = std::stoll(ends.front());
       const Index last = std::stoll(ends.back());
       if (first > last || last >= count) {
-        throw UsageError(fmt::format("--columns {} does not lie within the file's columns, 0 to {}", in_quotes(part), count - 1));
+        throw UsageError(fmt::format("--columns {} does not lie within the file's columns, 0 to {}",
+                                     in_quotes(part), count - 1));
       }
       for (Index column = first; column <= last; ++column) selected.push_back(column);
     } else if (const auto named = std::find(names.begin(), names.end(), part); named != names.end()) {
       selected.push_back(named - names.begin());
     } else {
-      throw UsageError(names.empty() ? fmt::format("--columns {}: the file has no header, so give numbers from 0", in_quotes(part))
-                                     : unknown_name("column", part, names));
+      throw UsageError(
+          names.empty()
+              ? fmt::format("--columns {}: the file has no header, so give numbers from 0", in_quotes(part))
+              : unknown_name("column", part, names));
     }
   }
   return selected;
@@ -88,7 +93,8 @@ void write_csv(std::span<const ArrayView> arrays, const Sink& sink) {
         for (Index column = 0; column < width; ++column) {
           // A NaN's sign means nothing, and differs between the CPU and the GPU.
           const bool is_nan = elements[column] != elements[column];
-          is_nan ? fmt::format_to(fmt::appender(text), "nan,") : fmt::format_to(fmt::appender(text), "{},", elements[column]);
+          is_nan ? fmt::format_to(fmt::appender(text), "nan,")
+                 : fmt::format_to(fmt::appender(text), "{},", elements[column]);
         }
       });
     }

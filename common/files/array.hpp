@@ -31,10 +31,11 @@ struct Array {
 Array read_array(const std::filesystem::path& path, std::string_view columns = {});
 
 /// The column numbers that a value of --columns such as "0-3,7,width" selects.
-std::vector<Index> select_columns(std::string_view columns, Index count, const std::vector<std::string>& names);
+std::vector<Index> select_columns(std::string_view columns, Index count,
+                                  const std::vector<std::string>& names);
 
-/// CSV without a header, with the fewest digits that read back as the same number. A row per entry of the first
-/// axis; several arrays stand side by side.
+/// CSV without a header, with the fewest digits that read back as the same number. A row per entry of the
+/// first axis; several arrays stand side by side.
 void write_csv(std::span<const ArrayView> arrays, const Sink& sink);
 
 }  // namespace breakeven

@@ -33,14 +33,16 @@ std::vector<Row> read_head(std::string_view text, Dialect dialect) {
   Records records(text, dialect.separator);
   while (head.size() < head_rows && records.next()) {
     const auto& cells = records.cells();
-    const auto numbers = std::count_if(cells.begin(), cells.end(), [&](auto cell) { return number_in(cell, dialect.decimal_comma); });
+    const auto numbers = std::count_if(cells.begin(), cells.end(),
+                                       [&](auto cell) { return number_in(cell, dialect.decimal_comma); });
     head.push_back({records.line(), cells, numbers});
   }
   return head;
 }
 
 bool counts_from(std::span<const std::string_view> cells, Index first) {
-  return std::all_of(cells.begin(), cells.end(), [&](std::string_view cell) { return cell == std::to_string(first++); });
+  return std::all_of(cells.begin(), cells.end(),
+                     [&](std::string_view cell) { return cell == std::to_string(first++); });
 }
 
 bool is_wordy(std::string_view cell) {
@@ -57,27 +59,34 @@ bool is_heading(const Row& row, const Row& typical) {
   if (row.cells.front().empty() && counts_from(std::span(row.cells).subspan(1), 0)) return true;
   const auto words = std::count_if(row.cells.begin(), row.cells.end(), is_wordy);
   const auto typical_words = std::count_if(typical.cells.begin(), typical.cells.end(), is_wordy);
-  return words > typical_words && words >= row.numbers && (row.cells.size() != typical.cells.size() || words > row.numbers);
+  return words > typical_words && words >= row.numbers &&
+         (row.cells.size() != typical.cells.size() || words > row.numbers);
 }
 
 std::string column_name(const Table& table, Index column) {
   const bool named = column < std::ssize(table.names) && !table.names[column].empty();
-  return named ? fmt::format("column {} ({})", column, in_quotes(table.names[column])) : fmt::format("column {}", column);
+  return named ? fmt::format("column {} ({})", column, in_quotes(table.names[column]))
+               : fmt::format("column {}", column);
 }
 
 void choose_columns(Table& table, std::span<const Row> data, Array& array) {
   for (Index column = 0; column < table.width; ++column) {
     std::vector<std::string_view> cells;
     for (const Row& row : data) cells.push_back(column < std::ssize(row.cells) ? row.cells[column] : "");
-    const auto is_number = [](std::string_view cell) { return number_in(cell, false) || number_in(cell, true); };
-    const bool unnamed = !table.names.empty() && (table.names[column].empty() || table.names[column] == "Unnamed: 0");
+    const auto is_number = [](std::string_view cell) {
+      return number_in(cell, false) || number_in(cell, true);
+    };
+    const bool unnamed =
+        !table.names.empty() && (table.names[column].empty() || table.names[column] == "Unnamed: 0");
     // Digits with a unit or with thousands separators are numbers that cannot be read, not labels.
     const bool digits_first = std::all_of(cells.begin(), cells.end(), [](std::string_view cell) {
-      return cell.find_first_of("0123456789") <= 1 && std::isalpha(static_cast<unsigned char>(cell.front())) == 0;
+      return cell.find_first_of("0123456789") <= 1 &&
+             std::isalpha(static_cast<unsigned char>(cell.front())) == 0;
     });
     if (std::none_of(cells.begin(), cells.end(), is_number) && !digits_first) {
       array.notes.push_back(fmt::format("left out {}, which holds no numbers", column_name(table, column)));
-    } else if (column == 0 && table.width > 1 && unnamed && (counts_from(cells, 0) || counts_from(cells, 1))) {
+    } else if (column == 0 && table.width > 1 && unnamed &&
+               (counts_from(cells, 0) || counts_from(cells, 1))) {
       array.notes.emplace_back("left out column 0, which numbers the rows");
     } else {
       table.kept.push_back(column);
@@ -91,7 +100,9 @@ Table find_table(const std::vector<Row>& head, std::string_view columns, Array& 
   std::copy_if(head.begin(), head.end(), std::back_inserter(numeric), has_numbers);
   if (numeric.empty()) throw UsageError("no numbers were found in it");
   const Row& typical = numeric[numeric.size() / 2];
-  const auto first = std::find_if(head.begin(), head.end(), [&](const Row& row) { return row.line == typical.line || !is_heading(row, typical); });
+  const auto first = std::find_if(head.begin(), head.end(), [&](const Row& row) {
+    return row.line == typical.line || !is_heading(row, typical);
+  });
 
   Table table{.first_line = first->line, .width = std::ssize(first->cells)};
   if (first != head.begin()) {
@@ -102,8 +113,9 @@ Table find_table(const std::vector<Row>& head, std::string_view columns, Array& 
       table.names.resize(missing);
       table.names.insert(table.names.end(), header.cells.begin(), header.cells.end());
     }
-    array.notes.push_back(first - head.begin() == 1 ? fmt::format("line {} is a heading", header.line)
-                                                    : fmt::format("lines {} to {} are headings", head.front().line, header.line));
+    array.notes.push_back(first - head.begin() == 1
+                              ? fmt::format("line {} is a heading", header.line)
+                              : fmt::format("lines {} to {} are headings", head.front().line, header.line));
   }
   if (columns.empty()) {
     choose_columns(table, {first, head.end()}, array);
@@ -118,16 +130,18 @@ void append_row(const Records& records, const Table& table, Dialect dialect, std
   const auto& cells = records.cells();
   const Index last_kept = *std::max_element(table.kept.begin(), table.kept.end());
   if (std::ssize(cells) > table.width || std::ssize(cells) <= last_kept) {
-    throw UsageError(fmt::format("line {} has {} values, but line {} has {}", records.line(), cells.size(), table.first_line, table.width));
+    throw UsageError(fmt::format("line {} has {} value{}, but line {} has {}", records.line(), cells.size(),
+                                 cells.size() == 1 ? "" : "s", table.first_line, table.width));
   }
   std::size_t at = bytes.size();
   bytes.resize(at + table.kept.size() * sizeof(double));
   for (const Index column : table.kept) {
     const std::optional<double> number = number_in(cells[column], dialect.decimal_comma);
     if (!number) {
-      throw UsageError(fmt::format("line {}, {}: {}; mend it, or leave the column out with --columns", records.line(),
-                                   column_name(table, column),
-                                   cells[column].empty() ? "the cell is empty" : in_quotes(cells[column]) + " is not a number"));
+      throw UsageError(fmt::format(
+          "line {}, {}: {}; mend it, or leave the column out with --columns", records.line(),
+          column_name(table, column),
+          cells[column].empty() ? "the cell is empty" : in_quotes(cells[column]) + " is not a number"));
     }
     std::memcpy(bytes.data() + at, &*number, sizeof(double));
     at += sizeof(double);
@@ -137,7 +151,8 @@ void append_row(const Records& records, const Table& table, Dialect dialect, std
 }  // namespace
 
 Array read_delimited(std::string_view text, std::string_view columns) {
-  if (text.substr(0, 4096).find('\0') != std::string_view::npos) throw UsageError("this is neither a .npy file nor text");
+  if (text.substr(0, 4096).find('\0') != std::string_view::npos)
+    throw UsageError("this is neither a .npy file nor text");
   const Dialect dialect = detect_dialect(text);
   Array array{.type = Type::f64, .stored_as = "text"};
   const Table table = find_table(read_head(text, dialect), columns, array);

@@ -21,7 +21,8 @@ const char* utf16_encoding(std::string_view bytes) {
 
 std::string from_utf16(std::string& bytes, const char* encoding) {
   iconv_t opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) throw UsageError("this system cannot read UTF-16; save the file as UTF-8");
+  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+    throw UsageError("this system cannot read UTF-16; save the file as UTF-8");
   const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
   std::string text(bytes.size() / 2 * 3 + 1, '\0');
   char* in = bytes.data();

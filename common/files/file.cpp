@@ -31,7 +31,8 @@ std::string read_file(const fs::path& path) {
   if (file.number() < 0 || fstat(file.number(), &status) != 0) throw failure("read", path);
   const auto check_size = [&](Index bytes) {
     if (bytes <= max_file_bytes) return;
-    throw UsageError(fmt::format("{} is larger than {}, the most that can be read", in_quotes(path.string()), bytes_text(max_file_bytes)));
+    throw UsageError(fmt::format("{} is larger than {}, the most that can be read", in_quotes(path.string()),
+                                 bytes_text(max_file_bytes)));
   };
   check_size(status.st_size);
   std::string contents;

@@ -32,8 +32,8 @@ inline constexpr Index max_file_bytes = Index{16} << 30;
 /// Refuses a file past `max_file_bytes` before reading it.
 std::string read_file(const std::filesystem::path& path);
 
-/// The contents of a file of the kernel's, such as one under /proc, without the last line break. Empty if there is
-/// no such file.
+/// The contents of a file of the kernel's, such as one under /proc, without the last line break. Empty if
+/// there is no such file.
 std::string read_system_file(const std::filesystem::path& path);
 
 /// False, with errno set, if not all could be written.

@@ -35,23 +35,30 @@ std::string_view value_of(std::string_view dictionary, std::string_view key) {
 }
 
 void read_type(std::string_view value, Header& header) {
-  if (value.starts_with('[')) throw UsageError("it holds records (a structured dtype); save the columns as a plain array");
+  if (value.starts_with('['))
+    throw UsageError("it holds records (a structured dtype); save the columns as a plain array");
   const std::string_view code = value.empty() ? value : value.substr(1, value.find(value.front(), 1) - 1);
   if (code.size() >= 3) {
     header.big_endian = code[0] == '>';
     header.kind = code[1];
     std::from_chars(code.data() + 2, code.data() + code.size(), header.item_bytes);
-    if (header.kind == 'c') throw UsageError(fmt::format("it holds complex numbers (complex{}), and real ones are needed", 8 * (header.item_bytes % 1024)));
+    if (header.kind == 'c')
+      throw UsageError(fmt::format("it holds complex numbers (complex{}), and real ones are needed",
+                                   8 * (header.item_bytes % 1024)));
     const bool known_kind = std::string_view("fiub").find(header.kind) != std::string_view::npos;
     const Index least = header.kind == 'f' ? 2 : 1;
-    if (known_kind && header.item_bytes >= least && header.item_bytes <= 8 && std::has_single_bit(static_cast<unsigned>(header.item_bytes))) return;
+    if (known_kind && header.item_bytes >= least && header.item_bytes <= 8 &&
+        std::has_single_bit(static_cast<unsigned>(header.item_bytes)))
+      return;
   }
-  throw UsageError(fmt::format("it holds the type {}; float16 to float64 and integers can be read", in_quotes(code)));
+  throw UsageError(
+      fmt::format("it holds the type {}; float16 to float64 and integers can be read", in_quotes(code)));
 }
 
 Shape read_shape(std::string_view value) {
   const std::size_t end = value.find(')');
-  if (!value.starts_with('(') || end == std::string_view::npos) throw UsageError("the .npy header's shape is broken");
+  if (!value.starts_with('(') || end == std::string_view::npos)
+    throw UsageError("the .npy header's shape is broken");
   Shape shape;
   for (const std::string& part : split(value.substr(1, end - 1), ',')) {
     if (part.empty()) continue;
@@ -103,7 +110,8 @@ double element_at(const Header& header, Index position) {
   if (header.kind == 'i') return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
   if (header.kind != 'f') return static_cast<double>(bits);
   if (header.item_bytes == 2) return from_float16(bits);
-  return header.item_bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits)) : std::bit_cast<double>(bits);
+  return header.item_bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                                : std::bit_cast<double>(bits);
 }
 
 // Walks the elements in C order, keeping track of where the file stores each.
@@ -126,14 +134,17 @@ void read_elements(const Header& header, T* elements) {
 
 }  // namespace
 
-bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
+bool is_npy(std::string_view bytes) {
+  return bytes.starts_with(magic);
+}
 
 Array read_npy(std::string_view bytes) {
   const Header header = read_header(bytes);
   const bool real = header.kind == 'f';
   Array array{.type = real && header.item_bytes <= 4 ? Type::f32 : Type::f64, .shape = header.shape};
   const char* integer = header.kind == 'i' ? "int" : "uint";
-  array.stored_as = header.kind == 'b' ? "bool" : fmt::format("{}{}", real ? "float" : integer, 8 * header.item_bytes);
+  array.stored_as =
+      header.kind == 'b' ? "bool" : fmt::format("{}{}", real ? "float" : integer, 8 * header.item_bytes);
   const Index count = element_count(array.shape);
   array.bytes.resize(count * size_of(array.type));
   if (array.type == Type::f32) {

@@ -13,11 +13,14 @@ namespace {
 
 constexpr Index rows_to_detect = 200;
 
-bool ends_line(char c) { return c == '\n' || c == '\r'; }
+bool ends_line(char c) {
+  return c == '\n' || c == '\r';
+}
 
 // What the first rows look like under one separator.
 struct Evidence {
   Index numbers = 0;
+  bool splits_rows = false;
   /// Cells that hold another separator beside digits: a sign that the row was not really split.
   Index unsplit = 0;
   Index comma_numbers = 0;
@@ -55,6 +58,7 @@ Evidence gather(std::string_view text, char separator) {
       }
     }
     evidence.numbers += numbers;
+    evidence.splits_rows = evidence.splits_rows || numbers > 1;
   }
   return evidence;
 }
@@ -66,8 +70,9 @@ bool Records::next() {
     line_ = next_line_;
     skip_blanks();
     // "#N/A" and its like are a spreadsheet's errors, not comments.
-    const bool error_value = rest_.size() > 2 && rest_[1] >= 'A' && rest_[1] <= 'Z' &&
-                             rest_.substr(0, rest_.find_first_of(",;\t\r\n ")).find_first_of("/!?") != std::string_view::npos;
+    const bool error_value =
+        rest_.size() > 2 && rest_[1] >= 'A' && rest_[1] <= 'Z' &&
+        rest_.substr(0, rest_.find_first_of(",;\t\r\n ")).find_first_of("/!?") != std::string_view::npos;
     if ((rest_.starts_with('#') && !error_value) || rest_.starts_with('%') || rest_.starts_with("//") ||
         rest_.starts_with("sep=") || rest_.starts_with('\x1a')) {
       rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_of("\r\n")));
@@ -97,11 +102,13 @@ std::string_view Records::read_cell() {
   std::size_t end = 0;
   while (quoted && end < rest_.size() && rest_[end] == '"') {  // "" within quotes closes and opens again.
     end = rest_.find('"', end + 1);
-    if (end++ == std::string_view::npos) throw UsageError(fmt::format("line {}: a quote is never closed", line_));
+    if (end++ == std::string_view::npos)
+      throw UsageError(fmt::format("line {}: a quote is never closed", line_));
   }
   const std::size_t closed = end;
   const char other = separator_ == ' ' ? '\t' : separator_;
-  while (end < rest_.size() && rest_[end] != separator_ && rest_[end] != other && !ends_line(rest_[end])) ++end;
+  while (end < rest_.size() && rest_[end] != separator_ && rest_[end] != other && !ends_line(rest_[end]))
+    ++end;
   std::string_view cell = trimmed(rest_.substr(0, end));
   rest_.remove_prefix(end);
   if (!quoted) return cell;
@@ -142,27 +149,33 @@ std::optional<double> number_in(std::string_view cell, bool decimal_comma) {
 Dialect detect_dialect(std::string_view text) {
   char best = ',';
   std::optional<Evidence> chosen;
+  std::string broken_quotes;
   for (const char separator : {',', ';', '\t', '|', ' '}) {
     Evidence evidence;
     try {
       evidence = gather(text, separator);
-    } catch (const UsageError&) {
-      continue;  // The quotes do not pair up under this separator.
+    } catch (const UsageError& error) {
+      broken_quotes = error.what();  // They may yet pair up under another separator.
+      continue;
     }
     // "1,5 2,5" splits at commas into 1, "5 2" and 5, so a separator must leave more numbers to win by count,
     // or as many and fewer cells that are neither numbers nor words.
-    const auto rank = [](const Evidence& e) { return std::pair(e.numbers + e.comma_numbers - 2 * e.unsplit, -e.comma_numbers); };
+    const auto rank = [](const Evidence& e) {
+      return std::pair(e.numbers + e.comma_numbers - 2 * e.unsplit, -e.comma_numbers);
+    };
     if (!chosen || rank(evidence) > rank(*chosen)) {
       chosen = evidence;
       best = separator;
     }
   }
+  if (!broken_quotes.empty() && !(chosen && chosen->splits_rows)) throw UsageError(broken_quotes);
   if (!chosen || chosen->comma_numbers == 0) return {best, false};
   // Spreadsheets that separate by semicolons are those with decimal commas.
   if (chosen->surely_decimal == 0 && (best != ';' || chosen->point_numbers > 0)) {
-    throw UsageError(fmt::format("line {}: the comma in {} may mark decimals or thousands; save the numbers without "
-                                 "thousands separators and with decimal points",
-                                 chosen->doubtful_line, in_quotes(chosen->doubtful)));
+    throw UsageError(
+        fmt::format("line {}: the comma in {} may mark decimals or thousands; save the numbers without "
+                    "thousands separators and with decimal points",
+                    chosen->doubtful_line, in_quotes(chosen->doubtful)));
   }
   return {best, true};
 }

@@ -43,7 +43,8 @@ class Records {
 /// The whole cell as a number, which may be nan or inf.
 std::optional<double> number_in(std::string_view cell, bool decimal_comma);
 
-/// The dialect under which most of the first rows are numbers. Throws UsageError if "1,234" could be read two ways.
+/// The dialect under which most of the first rows are numbers. Throws UsageError if "1,234" could be read two
+/// ways.
 Dialect detect_dialect(std::string_view text);
 
 }  // namespace breakeven

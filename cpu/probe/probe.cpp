@@ -29,13 +29,20 @@ std::function<double()> sampler_of(Executor& executor, const Workspace& workspac
 class HostProbe {
  public:
   HostProbe(const HostInfo& host, ThreadPool& pool, Probe& probe)
-      : host_(host), pool_(pool), probe_(probe), kernels_(load_variants(module_folder() / "probe", host.isa)) {}
+      : host_(host),
+        pool_(pool),
+        probe_(probe),
+        kernels_(load_variants(module_folder() / "probe", host.isa)) {}
 
   void bandwidth(Index largest_bytes) {
-    const auto beyond_caches = static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::max(6 * host_.cache_bytes, 256 * mebi))));
-    const Index top = round_up(std::min({beyond_caches, 2 * largest_bytes, available_memory_bytes() / 2}), 4 * kibi);
+    const auto beyond_caches = static_cast<Index>(
+        std::bit_ceil(static_cast<std::uint64_t>(std::max(6 * host_.cache_bytes, 256 * mebi))));
+    const Index top =
+        round_up(std::min({beyond_caches, 2 * largest_bytes, available_memory_bytes() / 2}), 4 * kibi);
     Workspace workspace(bandwidth_problem(top / working_set_per_item), {}, pool_.team(host_.threads));
-    Executor(workspace, kernel_named(kernels_, "copy"), workspace.workers(), {0, workspace.problem().items}, {}).run(workspace.buffers());
+    Executor(workspace, kernel_named(kernels_, "copy"), workspace.workers(), {0, workspace.problem().items},
+             {})
+        .run(workspace.buffers());
 
     for (const Mix& mix : mixes) {
       Curve& all = probe_.curves[fmt::format("cpu_{}_by_bytes", mix.name)];
@@ -59,7 +66,8 @@ class HostProbe {
   void arithmetic(Type type) {
     for (const Index threads : geometric_steps(1, host_.threads, host_.threads + 1)) {
       Workspace workspace(arithmetic_problem(8192 * threads, type), {}, pool_.team(threads));
-      Executor executor(workspace, kernel_named(kernels_, "multiply_add", type), workspace.workers(), {0, workspace.problem().items}, {});
+      Executor executor(workspace, kernel_named(kernels_, "multiply_add", type), workspace.workers(),
+                        {0, workspace.problem().items}, {});
       Curve curve;
       add_point(curve, 0, sampler_of(executor, workspace), 0.1);
       const double flops = workspace.problem().flops / curve.best_s[0];
@@ -70,42 +78,51 @@ class HostProbe {
       const double wall_s = elapsed_s([&] {
         for (int i = 0; i < 4; ++i) executor.run(workspace.buffers());
       });
-      probe_.figures["c_clock_over_wall_with_threads"] = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / wall_s;
+      probe_.figures["c_clock_over_wall_with_threads"] =
+          static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / wall_s;
     }
   }
 
   void fork_and_join() {
     Workers& team = pool_.team(host_.threads);
     const Workers::Task nothing = [](Index /*task*/, int /*lane*/) {};
-    // With empty tasks the caller would finish them all itself, so each takes a known time, which is subtracted.
+    // With empty tasks the caller would finish them all itself, so each takes a known time, which is
+    // subtracted.
     constexpr double task_s = 5e-6;
     const Workers::Task brief = [](Index /*task*/, int /*lane*/) {
       for (const double end_s = now_s() + task_s; now_s() < end_s;) {
       }
     };
     Curve curve;
-    add_point(curve, 0, [&] { return elapsed_s([&] { team.run(team.count(), Workers::Schedule::fixed, brief); }) - task_s; }, 0.02);
-    add_point(curve, 1, [&] {
-      pool_.settle();
-      return elapsed_s([&] { team.run(team.count(), Workers::Schedule::fixed, nothing); });
-    }, 0.03);
+    add_point(
+        curve, 0,
+        [&] { return elapsed_s([&] { team.run(team.count(), Workers::Schedule::fixed, brief); }) - task_s; },
+        0.02);
+    add_point(
+        curve, 1,
+        [&] {
+          pool_.settle();
+          return elapsed_s([&] { team.run(team.count(), Workers::Schedule::fixed, nothing); });
+        },
+        0.03);
     probe_.figures["fork_join_s"] = curve.median_s[0];
     probe_.figures["fork_join_asleep_s"] = curve.median_s[1];
   }
 
  private:
-  // A ceiling is the best of every way to move the bytes: each kernel for the mix, with and without streaming.
+  // A ceiling is the best of every way to move the bytes: each kernel for the mix, with and without
+  // streaming.
   void add_fastest(Curve& curve, Index x, Workspace& workspace, const Mix& mix, Index bytes, Index threads) {
     Curve fastest;
     const bool is_largest = bytes == workspace.problem().items * working_set_per_item;
     for (const Variant& variant : kernels_) {
       if (!std::string_view(variant.name).starts_with(mix.name)) continue;
       for (const bool beyond_cache : {false, true}) {
-        if (beyond_cache ? bytes < 256 * kibi : bytes > host_.cache_bytes && !is_largest) continue;
-        Executor executor(workspace, variant.kernels.of(Type::f32), pool_.team(threads), {0, bytes / working_set_per_item},
-                          {.beyond_cache = beyond_cache});
+        if (beyond_cache ? bytes < 256 * kibi : bytes > host_.cache_bytes) continue;
+        Executor executor(workspace, variant.kernels.of(Type::f32), pool_.team(threads),
+                          {0, bytes / working_set_per_item}, {.beyond_cache = beyond_cache});
         Curve point;
-        add_point(point, static_cast<double>(x), sampler_of(executor, workspace), is_largest ? 0.15 : 0.003);
+        add_point(point, static_cast<double>(x), sampler_of(executor, workspace), is_largest ? 0.2 : 0.003);
         keep_faster(fastest, point);
       }
     }
@@ -136,7 +153,8 @@ double resolution_s(double (*clock_s)()) {
 
 void probe_host(const HostInfo& host, ThreadPool& pool, const ProbeOptions& options, Probe& probe) {
   probe.figures["steady_clock_resolution_s"] = resolution_s(now_s);
-  probe.figures["c_clock_resolution_s"] = resolution_s([] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; });
+  probe.figures["c_clock_resolution_s"] =
+      resolution_s([] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; });
   HostProbe parts(host, pool, probe);
   parts.bandwidth(options.largest_bytes);
   parts.arithmetic(Type::f32);

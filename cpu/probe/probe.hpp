@@ -5,7 +5,8 @@
 
 namespace breakeven::cpu {
 
-/// Measures bandwidth by working set and by threads, the multiply-add peak, fork and join, and the host's clocks.
+/// Measures bandwidth by working set and by threads, the multiply-add peak, fork and join, and the host's
+/// clocks.
 void probe_host(const HostInfo& host, ThreadPool& pool, const ProbeOptions& options, Probe& probe);
 
 }  // namespace breakeven::cpu

@@ -47,11 +47,12 @@ void copy(const Chunk& chunk) {
 void update(const Chunk& chunk) {
   const auto* x = chunk.in<float>("x");
   auto* y = chunk.out<float>("y");
-  walk<1>(chunk, x, y, [&](Index i, Index /*k*/) { (simd::load(y + i) + simd::load(x + i)).store_unaligned(y + i); });
+  walk<1>(chunk, x, y,
+          [&](Index i, Index /*k*/) { (simd::load(y + i) + simd::load(x + i)).store_unaligned(y + i); });
 }
 
 template <class T>
-void multiply_add(const Chunk& chunk) {
+void peak(const Chunk& chunk) {
   // Values that depend on the chunk, so that the compiler cannot fold the loop.
   const simd::Batch<T> factor(T{0.5} + static_cast<T>(chunk.begin % 2) / 4);
   simd::Batch<T> chains[multiply_add_chains];
@@ -66,9 +67,11 @@ void multiply_add(const Chunk& chunk) {
 
 void empty(const Chunk& /*chunk*/) {}
 
-constexpr Kernels f32(Kernel kernel) { return Kernels{}.with<float>(kernel); }
+constexpr Kernels f32(Kernel kernel) {
+  return Kernels{}.with<float>(kernel);
+}
 
 }  // namespace
 
-BREAKEVEN_VARIANTS({"read", f32(read<1>)}, {"read, four streams", f32(read<2>)}, {"copy", f32(copy)}, {"update", f32(update)},
-                   {"multiply_add", BREAKEVEN_REALS(multiply_add)}, {"empty", f32(empty)})
+BREAKEVEN_VARIANTS({"read", f32(read<1>)}, {"read, four streams", f32(read<2>)}, {"copy", f32(copy)},
+                   {"update", f32(update)}, {"multiply_add", BREAKEVEN_REALS(peak)}, {"empty", f32(empty)})

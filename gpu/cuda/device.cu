@@ -16,8 +16,12 @@ __global__ void spin(long long duration_ns) {
   }
 }
 
-cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream.handle); }
-cudaEvent_t native(Event event) { return static_cast<cudaEvent_t>(event.handle); }
+cudaStream_t native(Stream stream) {
+  return static_cast<cudaStream_t>(stream.handle);
+}
+cudaEvent_t native(Event event) {
+  return static_cast<cudaEvent_t>(event.handle);
+}
 
 class CudaDevice final : public Device {
  public:
@@ -64,7 +68,8 @@ class CudaDevice final : public Device {
   }
 
   void pin(std::byte* block, Index bytes) override {
-    if (const cudaError_t status = cudaHostRegister(block, bytes, cudaHostRegisterDefault); status != cudaSuccess) {
+    if (const cudaError_t status = cudaHostRegister(block, bytes, cudaHostRegisterDefault);
+        status != cudaSuccess) {
       cudaGetLastError();
       throw OutOfMemory(std::string("cudaHostRegister: ") + cudaGetErrorString(status));
     }
@@ -85,8 +90,10 @@ class CudaDevice final : public Device {
   Event marker(Index number) override { return event(markers_, number, cudaEventDisableTiming); }
 
   void copy(Direction direction, std::byte* to, const std::byte* from, Index bytes, Stream stream) override {
-    constexpr cudaMemcpyKind kinds[] = {cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice};
-    check(cudaMemcpyAsync(to, from, bytes, kinds[static_cast<int>(direction)], native(stream)), "cudaMemcpyAsync");
+    constexpr cudaMemcpyKind kinds[] = {cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost,
+                                        cudaMemcpyDeviceToDevice};
+    check(cudaMemcpyAsync(to, from, bytes, kinds[static_cast<int>(direction)], native(stream)),
+          "cudaMemcpyAsync");
   }
 
   void fill(std::byte* to, int byte, Index bytes, Stream stream) override {
@@ -103,8 +110,12 @@ class CudaDevice final : public Device {
     check(cudaGetLastError(), "the launch failed");
   }
 
-  void record(Event event, Stream stream) override { check(cudaEventRecord(native(event), native(stream)), "cudaEventRecord"); }
-  void order_after(Event event, Stream stream) override { check(cudaStreamWaitEvent(native(stream), native(event)), "cudaStreamWaitEvent"); }
+  void record(Event event, Stream stream) override {
+    check(cudaEventRecord(native(event), native(stream)), "cudaEventRecord");
+  }
+  void order_after(Event event, Stream stream) override {
+    check(cudaStreamWaitEvent(native(stream), native(event)), "cudaStreamWaitEvent");
+  }
   void wait(Stream stream) override { check(cudaStreamSynchronize(native(stream)), "the GPU's work failed"); }
   void wait_for_all() override { check(cudaDeviceSynchronize(), "the GPU's work failed"); }
 
@@ -145,7 +156,8 @@ class CudaDevice final : public Device {
       check(cudaMemPoolCreate(&created, &properties), "cudaMemPoolCreate");
       pool_.reset(created);
       std::uint64_t keep_all = UINT64_MAX;
-      check(cudaMemPoolSetAttribute(created, cudaMemPoolAttrReleaseThreshold, &keep_all), "cudaMemPoolSetAttribute");
+      check(cudaMemPoolSetAttribute(created, cudaMemPoolAttrReleaseThreshold, &keep_all),
+            "cudaMemPoolSetAttribute");
     }
     return pool_.get();
   }
@@ -171,4 +183,6 @@ class CudaDevice final : public Device {
 }  // namespace
 }  // namespace breakeven::gpu
 
-BREAKEVEN_DEVICE_ENTRY_POINT(number) { return new breakeven::gpu::CudaDevice(number); }
+BREAKEVEN_DEVICE_ENTRY_POINT(number) {
+  return new breakeven::gpu::CudaDevice(number);
+}

@@ -18,22 +18,28 @@ inline void check(cudaError_t status, const char* action) {
   throw DeviceError(message);
 }
 
-inline std::string version_text(int version) { return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10); }
+inline std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
 
 /// Creates the context on the GPU with this number, or throws Unavailable with the cause and its remedy.
 inline void start_cuda(int number) {
   int driver = 0;
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw Unavailable("no NVIDIA driver is installed");
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
+    throw Unavailable("no NVIDIA driver is installed");
   if (status == cudaErrorInsufficientDriver) {
     throw Unavailable("the driver supports CUDA " + version_text(driver) + ", but this build needs " +
                       version_text(CUDART_VERSION) + "; update the driver, or build with an older toolkit");
   }
-  if (status == cudaErrorNoDevice) throw Unavailable("the driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
-  if (status != cudaSuccess) throw Unavailable(std::string("CUDA does not start: ") + cudaGetErrorString(status));
+  if (status == cudaErrorNoDevice)
+    throw Unavailable("the driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+  if (status != cudaSuccess)
+    throw Unavailable(std::string("CUDA does not start: ") + cudaGetErrorString(status));
   if (number >= count) {
-    throw Unavailable("there is no GPU " + std::to_string(number) + "; they are numbered 0 to " + std::to_string(count - 1));
+    throw Unavailable("there is no GPU " + std::to_string(number) + "; they are numbered 0 to " +
+                      std::to_string(count - 1));
   }
   if (const cudaError_t opened = cudaSetDevice(number); opened != cudaSuccess) {
     throw Unavailable(std::string("the GPU cannot be opened: ") + cudaGetErrorString(opened));
@@ -47,7 +53,8 @@ inline DeviceInfo describe(int number, const void* kernel, const Nvml& nvml) {
   const std::string capability = std::to_string(properties.major) + "." + std::to_string(properties.minor);
   cudaFuncAttributes attributes{};
   if (cudaFuncGetAttributes(&attributes, kernel) != cudaSuccess) {
-    throw Unavailable("this build has no code for a GPU of compute capability " + capability + "; run ./run build on this machine");
+    throw Unavailable("this build has no code for a GPU of compute capability " + capability +
+                      "; run ./run build on this machine");
   }
   // Machine code serves only its own major version, and an architecture named "-virtual" alone has none.
   const std::string built = "," BREAKEVEN_CUDA_ARCHITECTURES ",";

@@ -12,7 +12,8 @@ namespace breakeven::gpu {
 class Nvml {
  public:
   explicit Nvml(const char* pci_bus_id) : library_(dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL)) {
-    if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id, &device_)) device_ = nullptr;
+    if (!call("nvmlInit_v2") || !call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id, &device_))
+      device_ = nullptr;
   }
 
   [[nodiscard]] std::string driver_version() const {
@@ -22,7 +23,9 @@ class Nvml {
   }
 
   /// The most that the GPU and the slot allow together; an idle link drops to a lower one.
-  [[nodiscard]] unsigned link_generation() const { return ask<unsigned>("nvmlDeviceGetMaxPcieLinkGeneration"); }
+  [[nodiscard]] unsigned link_generation() const {
+    return ask<unsigned>("nvmlDeviceGetMaxPcieLinkGeneration");
+  }
   [[nodiscard]] unsigned link_width() const { return ask<unsigned>("nvmlDeviceGetCurrPcieLinkWidth"); }
 
   [[nodiscard]] std::string throttling() const {

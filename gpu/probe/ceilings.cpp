@@ -22,15 +22,22 @@ void write_cycle(std::int64_t* words, Index lines) {
   for (Index i = 0; i < lines; ++i) words[i * words_per_line] = next[i] * words_per_line;
 }
 
-// One thread follows the cycle, so each load waits for the one before. It goes on where the last call stopped.
+// One thread follows the cycle, so each load waits for the one before. It goes on where the last call
+// stopped.
 double latency_s(const ProbeBench& bench, std::byte* cycle, Index bytes, std::byte* position) {
   constexpr Index loads = 2000;
-  const Problem problem{.items = loads,
-                        .buffers = {{.name = "cycle", .mapping = whole(bytes / 8), .type = Type::i64, .count = bytes / 8},
-                                    {.name = "position", .role = Role::scratch, .mapping = whole(1), .type = Type::i64, .count = 1}}};
+  const Problem problem{
+      .items = loads,
+      .buffers = {
+          {.name = "cycle", .mapping = whole(bytes / 8), .type = Type::i64, .count = bytes / 8},
+          {.name = "position", .role = Role::scratch, .mapping = whole(1), .type = Type::i64, .count = 1}}};
   bench.device.fill(position, 0, 8, bench.device.stream(0));
   Curve curve;
-  add_point(curve, 0, [&] { return bench.device_time_s([&] { bench.launch("chase", chunk_in(problem, {cycle, position}, {0, loads})); }); });
+  add_point(curve, 0, [&] {
+    return bench.device_time_s([&] {
+      bench.launch("chase", chunk_in(problem, {cycle, position}, {0, loads}));
+    });
+  });
   return curve.median_s[0] / loads;
 }
 
@@ -43,7 +50,9 @@ void probe_bandwidth(const ProbeBench& bench) {
   const Allocation x = allocate(device, Memory::device, top / 2);
   const Allocation y = allocate(device, Memory::device, top / 2);
   const Allocation sink = allocate(device, Memory::device, sizeof(float));
-  const auto chunk_of = [&](Index bytes) { return chunk_in(problem, {x.get(), y.get(), sink.get()}, {0, bytes / working_set_per_item}); };
+  const auto chunk_of = [&](Index bytes) {
+    return chunk_in(problem, {x.get(), y.get(), sink.get()}, {0, bytes / working_set_per_item});
+  };
   bench.launch("scramble", chunk_of(top));
 
   const auto curve_of = [&](const std::function<void(Index)>& enqueue) {
@@ -53,16 +62,20 @@ void probe_bandwidth(const ProbeBench& bench) {
       const auto batch = [&] {
         for (int i = 0; i < calls; ++i) enqueue(bytes);
       };
-      add_point(curve, static_cast<double>(bytes), [&] { return bench.device_time_s(batch) / calls; }, bytes == top ? 0.02 : 0.003);
+      add_point(
+          curve, static_cast<double>(bytes), [&] { return bench.device_time_s(batch) / calls; },
+          bytes == top ? 0.02 : 0.003);
     }
     return curve;
   };
   for (const Mix& mix : mixes) {
-    bench.probe.curves[fmt::format("gpu_{}_by_bytes", mix.name)] = curve_of([&](Index bytes) { bench.launch(mix.name, chunk_of(bytes)); });
+    bench.probe.curves[fmt::format("gpu_{}_by_bytes", mix.name)] =
+        curve_of([&](Index bytes) { bench.launch(mix.name, chunk_of(bytes)); });
   }
   // The driver's own copy counts too, where it is faster.
-  keep_faster(bench.probe.curves["gpu_copy_by_bytes"],
-              curve_of([&](Index bytes) { device.copy(Direction::within_device, y.get(), x.get(), bytes / 2, device.stream(0)); }));
+  keep_faster(bench.probe.curves["gpu_copy_by_bytes"], curve_of([&](Index bytes) {
+                device.copy(Direction::within_device, y.get(), x.get(), bytes / 2, device.stream(0));
+              }));
 }
 
 void probe_arithmetic(const ProbeBench& bench) {
@@ -72,7 +85,9 @@ void probe_arithmetic(const ProbeBench& bench) {
     const Problem problem = arithmetic_problem(bench.device.info().multiprocessors * 6144, type);
     const Chunk chunk = chunk_in(problem, {sink.get()}, {0, problem.items});
     Curve curve;
-    add_point(curve, 0, [&] { return bench.device_time_s([&] { bench.launch("multiply_add", chunk, type); }); }, 0.05);
+    add_point(
+        curve, 0, [&] { return bench.device_time_s([&] { bench.launch("multiply_add", chunk, type); }); },
+        0.05);
     bench.probe.figures[fmt::format("gpu_flops_{}", name_of(type))] = problem.flops / curve.best_s[0];
   }
 }
@@ -80,7 +95,8 @@ void probe_arithmetic(const ProbeBench& bench) {
 void probe_latency(const ProbeBench& bench) {
   Device& device = bench.device;
   // Several times the device's cache.
-  const Index bytes = round_up(std::min(bench.options.largest_bytes, std::max(4 * device.info().cache_bytes, 64 * mebi)), 4 * kibi);
+  const Index bytes = round_up(
+      std::min(bench.options.largest_bytes, std::max(4 * device.info().cache_bytes, 64 * mebi)), 4 * kibi);
   const Allocation pinned = allocate(device, Memory::pinned, bytes);
   const Allocation on_device = allocate(device, Memory::device, bytes);
   const Allocation word = allocate(device, Memory::device, 8);
@@ -95,9 +111,11 @@ void probe_latency(const ProbeBench& bench) {
     const Index read_bytes = std::min(bytes, std::clamp(threads * 16 * kibi, 256 * kibi, 64 * mebi));
     Problem problem = bandwidth_problem(read_bytes / working_set_per_item);
     problem.values = {{"threads", static_cast<double>(threads)}};
-    const Chunk chunk = chunk_in(problem, {pinned.get(), pinned.get() + read_bytes / 2, word.get()}, {0, problem.items});
+    const Chunk chunk =
+        chunk_in(problem, {pinned.get(), pinned.get() + read_bytes / 2, word.get()}, {0, problem.items});
     add_point(bench.probe.curves["zero_copy_byte_by_threads"], static_cast<double>(threads), [&] {
-      return bench.device_time_s([&] { bench.launch("one load in flight", chunk); }) / static_cast<double>(read_bytes);
+      return bench.device_time_s([&] { bench.launch("one load in flight", chunk); }) /
+             static_cast<double>(read_bytes);
     });
   }
 }

@@ -9,7 +9,9 @@ using namespace breakeven;
 
 constexpr unsigned block = 256;
 
-__device__ float sum_of(float4 v) { return (v.x + v.y) + (v.z + v.w); }
+__device__ float sum_of(float4 v) {
+  return (v.x + v.y) + (v.z + v.w);
+}
 
 // The compiler must keep the work behind `value`, though the store practically never happens.
 template <class T>
@@ -19,7 +21,9 @@ __device__ void keep(T value, T* sink) {
 
 __global__ void scramble_kernel(float4* x, float4* y, float* /*sink*/, Index packs) {
   const Index i = cuda::thread_index();
-  const auto noise = [&](unsigned salt) { return __sinf((static_cast<unsigned>(i) * 2654435761U + salt * 40503U) % 6283 * 1e-3F); };
+  const auto noise = [&](unsigned salt) {
+    return __sinf((static_cast<unsigned>(i) * 2654435761U + salt * 40503U) % 6283 * 1e-3F);
+  };
   if (i < packs) x[i] = y[i] = {noise(1), noise(2), noise(3), noise(4)};
 }
 
@@ -41,13 +45,15 @@ __global__ void update_kernel(float4* x, float4* y, float* /*sink*/, Index packs
   y[i] = {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
 
-float4* packs_of(const Chunk& chunk, const char* name) { return reinterpret_cast<float4*>(const_cast<float*>(chunk.in<float>(name))); }
+float4* packs_of(const Chunk& chunk, const char* name) {
+  return reinterpret_cast<float4*>(const_cast<float*>(chunk.in<float>(name)));
+}
 
 template <void (*kernel)(float4*, float4*, float*, Index)>
 void pack_per_thread(const Chunk& chunk) {
   const Index packs = chunk.items / 4;
-  kernel<<<cuda::blocks_for(packs, block), block, 0, cuda::stream(chunk)>>>(packs_of(chunk, "x"), packs_of(chunk, "y"),
-                                                                            chunk.out<float>("sink"), packs);
+  kernel<<<cuda::blocks_for(packs, block), block, 0, cuda::stream(chunk)>>>(
+      packs_of(chunk, "x"), packs_of(chunk, "y"), chunk.out<float>("sink"), packs);
 }
 
 // Each thread waits for one 16-byte load before it issues the next. x and y lie end to end.
@@ -61,7 +67,8 @@ __global__ void one_load_kernel(const float4* x, float* sink, Index packs) {
 void one_load_in_flight(const Chunk& chunk) {
   const auto threads = chunk.value<unsigned>("threads");
   const unsigned per_block = threads < block ? threads : block;
-  one_load_kernel<<<threads / per_block, per_block, 0, cuda::stream(chunk)>>>(packs_of(chunk, "x"), chunk.out<float>("sink"), chunk.items / 2);
+  one_load_kernel<<<threads / per_block, per_block, 0, cuda::stream(chunk)>>>(
+      packs_of(chunk, "x"), chunk.out<float>("sink"), chunk.items / 2);
 }
 
 template <class T>
@@ -78,8 +85,9 @@ __global__ void multiply_add_kernel(T factor, T* sink) {
 }
 
 template <class T>
-void multiply_add(const Chunk& chunk) {
-  multiply_add_kernel<<<cuda::blocks_for(chunk.items, block), block, 0, cuda::stream(chunk)>>>(T{-0.9990234375}, chunk.out<T>("sink"));
+void peak(const Chunk& chunk) {
+  multiply_add_kernel<<<cuda::blocks_for(chunk.items, block), block, 0, cuda::stream(chunk)>>>(
+      T{-0.9990234375}, chunk.out<T>("sink"));
 }
 
 __global__ void chase_kernel(const long long* cycle, long long* position, Index loads) {
@@ -89,8 +97,9 @@ __global__ void chase_kernel(const long long* cycle, long long* position, Index 
 }
 
 void chase(const Chunk& chunk) {
-  chase_kernel<<<1, 1, 0, cuda::stream(chunk)>>>(reinterpret_cast<const long long*>(chunk.in<std::int64_t>("cycle")),
-                                                 reinterpret_cast<long long*>(chunk.out<std::int64_t>("position")), chunk.items);
+  chase_kernel<<<1, 1, 0, cuda::stream(chunk)>>>(
+      reinterpret_cast<const long long*>(chunk.in<std::int64_t>("cycle")),
+      reinterpret_cast<long long*>(chunk.out<std::int64_t>("position")), chunk.items);
 }
 
 __global__ void stamp_kernel(std::int64_t* stamps_ns) {
@@ -111,14 +120,19 @@ void empty(const Chunk& chunk) {
   for (Index i = 0; i < chunk.items; ++i) empty_kernel<<<1, 1, 0, cuda::stream(chunk)>>>();
 }
 
-void empty_graph(const Chunk& chunk) { cuda::launch_as_graph(chunk, empty); }
+void empty_graph(const Chunk& chunk) {
+  cuda::launch_as_graph(chunk, empty);
+}
 
-constexpr Kernels f32(Kernel kernel) { return Kernels{}.with<float>(kernel); }
+constexpr Kernels f32(Kernel kernel) {
+  return Kernels{}.with<float>(kernel);
+}
 
 }  // namespace
 
 BREAKEVEN_VARIANTS({"empty", f32(empty)}, {"empty graph", f32(empty_graph)}, {"stamp", f32(stamp)},
-                   {"scramble", f32(pack_per_thread<scramble_kernel>)}, {"read", f32(pack_per_thread<read_kernel>)},
-                   {"copy", f32(pack_per_thread<copy_kernel>)}, {"update", f32(pack_per_thread<update_kernel>)},
-                   {"one load in flight", f32(one_load_in_flight)}, {"multiply_add", BREAKEVEN_REALS(multiply_add)},
+                   {"scramble", f32(pack_per_thread<scramble_kernel>)},
+                   {"read", f32(pack_per_thread<read_kernel>)}, {"copy", f32(pack_per_thread<copy_kernel>)},
+                   {"update", f32(pack_per_thread<update_kernel>)},
+                   {"one load in flight", f32(one_load_in_flight)}, {"multiply_add", BREAKEVEN_REALS(peak)},
                    {"chase", f32(chase)})

@@ -65,11 +65,13 @@ void probe_clocks(const ProbeBench& bench) {
   // The readings of a timer are multiples of its step, so the closest two different ones are a step apart.
   std::vector<double> readings_s;
   readings_s.reserve(100);
-  for (int i = 0; i < 100; ++i) readings_s.push_back(bench.device_time_s([&] { device.hold(i * 20e-9, device.stream(0)); }));
+  for (int i = 0; i < 100; ++i)
+    readings_s.push_back(bench.device_time_s([&] { device.hold(i * 20e-9, device.stream(0)); }));
   std::sort(readings_s.begin(), readings_s.end());
   double step_s = readings_s.back();
   for (std::size_t i = 1; i < readings_s.size(); ++i) {
-    if (readings_s[i] - readings_s[i - 1] > 1e-10) step_s = std::min(step_s, readings_s[i] - readings_s[i - 1]);
+    if (readings_s[i] - readings_s[i - 1] > 1e-10)
+      step_s = std::min(step_s, readings_s[i] - readings_s[i - 1]);
   }
   figures["event_resolution_s"] = step_s;
 }
@@ -79,12 +81,14 @@ void probe_launches(const ProbeBench& bench) {
   Figures& figures = bench.probe.figures;
   const Kernel empty = kernel_named(bench.kernels, "empty");
   const Chunk one = bare_chunk(device, 1);
-  figures["launch_sync_s"] = median_of([&] { return bench.host_time_s([&] { device.launch(empty, one); }); }, 0.05);
+  figures["launch_sync_s"] =
+      median_of([&] { return bench.host_time_s([&] { device.launch(empty, one); }); }, 0.05);
 
   std::shared_ptr<void> graph;
   const Chunk chain = bare_chunk(device, chain_length, &graph);
   const auto per_kernel_s = [&](const char* name) {
-    return median_of([&] { return bench.host_time_s([&] { bench.launch(name, chain); }); }, 0.03) / chain_length;
+    return median_of([&] { return bench.host_time_s([&] { bench.launch(name, chain); }); }, 0.03) /
+           chain_length;
   };
   figures["chain_length"] = chain_length;
   figures["launch_in_chain_s"] = per_kernel_s("empty");
@@ -95,24 +99,33 @@ void probe_gaps(const ProbeBench& bench) {
   Device& device = bench.device;
   constexpr Index kernels = 20000;
   const Problem problem{.items = kernels,
-                        .buffers = {{.name = "stamps", .role = Role::out, .mapping = per_item(2), .type = Type::i64, .count = 2 * kernels}}};
+                        .buffers = {{.name = "stamps",
+                                     .role = Role::out,
+                                     .mapping = per_item(2),
+                                     .type = Type::i64,
+                                     .count = 2 * kernels}}};
   std::vector<std::int64_t> stamps_ns(2 * kernels);
   const Index bytes = bytes_of(problem.buffers[0]);
   const Allocation stamps = allocate(device, Memory::device, bytes);
-  const auto stamp = [&](Index count) { bench.launch("stamp", chunk_in(problem, {stamps.get()}, {0, count})); };
+  const auto stamp = [&](Index count) {
+    bench.launch("stamp", chunk_in(problem, {stamps.get()}, {0, count}));
+  };
   stamp(100);
   stamp(kernels);
-  device.copy(Direction::download, reinterpret_cast<std::byte*>(stamps_ns.data()), stamps.get(), bytes, device.stream(0));
+  device.copy(Direction::download, reinterpret_cast<std::byte*>(stamps_ns.data()), stamps.get(), bytes,
+              device.stream(0));
   device.wait(device.stream(0));
 
   std::vector<double> gaps_s;
-  for (Index k = 1; k < kernels; ++k) gaps_s.push_back(1e-9 * static_cast<double>(stamps_ns[2 * k] - stamps_ns[2 * k - 1]));
+  for (Index k = 1; k < kernels; ++k)
+    gaps_s.push_back(1e-9 * static_cast<double>(stamps_ns[2 * k] - stamps_ns[2 * k - 1]));
   for (const double q : {0.0, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99, 0.999, 1.0}) {
     add_point(bench.probe.curves["gap_by_quantile"], q, std::vector{quantile(gaps_s, q)});
   }
   const double long_s = 10 * median(gaps_s);
   bench.probe.figures["gaps"] = static_cast<double>(gaps_s.size());
-  bench.probe.figures["long_gaps"] = static_cast<double>(std::count_if(gaps_s.begin(), gaps_s.end(), [&](double gap_s) { return gap_s > long_s; }));
+  bench.probe.figures["long_gaps"] = static_cast<double>(
+      std::count_if(gaps_s.begin(), gaps_s.end(), [&](double gap_s) { return gap_s > long_s; }));
 
   for (const Index microseconds : geometric_steps(1, 256, 2)) {
     const double kernel_s = 1e-6 * static_cast<double>(microseconds);
@@ -120,7 +133,8 @@ void probe_gaps(const ProbeBench& bench) {
     const auto enqueue = [&] {
       for (int i = 0; i < count; ++i) device.hold(kernel_s, device.stream(0));
     };
-    add_point(bench.probe.curves["period_by_kernel_s"], kernel_s, [&] { return bench.host_time_s(enqueue) / count; });
+    add_point(bench.probe.curves["period_by_kernel_s"], kernel_s,
+              [&] { return bench.host_time_s(enqueue) / count; });
   }
 }
 

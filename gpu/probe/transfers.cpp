@@ -18,34 +18,45 @@ HostMemory ordinary_memory(Index bytes) {
 
 // Times taking and giving back apart. `take` returns the owner of what it took.
 template <class Take>
-void add_allocation(Probe& probe, const char* take_name, const char* give_name, Index bytes, const Take& take) {
+void add_allocation(Probe& probe, const char* take_name, const char* give_name, Index bytes,
+                    const Take& take) {
   std::vector<double> take_s;
   std::vector<double> give_s;
-  // The first is slow for reasons of its own, such as a pool that must grow, so it counts only if it stays alone.
-  for (const double end_s = now_s() + 0.02; take_s.size() < 30 && (now_s() < end_s || (take_s.size() < 4 && now_s() < end_s + 0.3));) {
+  // The first is slow for reasons of its own, such as a pool that must grow, so it counts only if it stays
+  // alone.
+  for (const double end_s = now_s() + 0.02;
+       take_s.size() < 30 && (now_s() < end_s || (take_s.size() < 4 && now_s() < end_s + 0.3));) {
     decltype(take()) owner;
     take_s.push_back(elapsed_s([&] { owner = take(); }));
     give_s.push_back(elapsed_s([&] { owner.reset(); }));
   }
   const std::ptrdiff_t first = take_s.size() > 1 ? 1 : 0;
-  add_point(probe.curves[take_name], static_cast<double>(bytes), std::vector(take_s.begin() + first, take_s.end()));
-  add_point(probe.curves[give_name], static_cast<double>(bytes), std::vector(give_s.begin() + first, give_s.end()));
+  add_point(probe.curves[take_name], static_cast<double>(bytes),
+            std::vector(take_s.begin() + first, take_s.end()));
+  add_point(probe.curves[give_name], static_cast<double>(bytes),
+            std::vector(give_s.begin() + first, give_s.end()));
 }
 
 }  // namespace
 
 void probe_bus(const ProbeBench& bench) {
   Device& device = bench.device;
-  const std::vector<Index> sizes = geometric_steps(4, bench.options.largest_bytes, 2, bench.options.asked_bytes);
+  const std::vector<Index> sizes =
+      geometric_steps(4, bench.options.largest_bytes, 2, bench.options.asked_bytes);
   const Allocation on_device = allocate(device, Memory::device, sizes.back());
   const auto sweep = [&](const char* name, const std::function<void(Index)>& enqueue) {
     for (const Index bytes : sizes) {
-      add_point(bench.probe.curves[name], static_cast<double>(bytes), [&] { return bench.host_time_s([&] { enqueue(bytes); }); });
+      add_point(bench.probe.curves[name], static_cast<double>(bytes),
+                [&] { return bench.host_time_s([&] { enqueue(bytes); }); });
     }
   };
   const auto both_ways = [&](const char* up_name, const char* down_name, std::byte* on_host) {
-    sweep(up_name, [&](Index bytes) { device.copy(Direction::upload, on_device.get(), on_host, bytes, device.stream(0)); });
-    sweep(down_name, [&](Index bytes) { device.copy(Direction::download, on_host, on_device.get(), bytes, device.stream(0)); });
+    sweep(up_name, [&](Index bytes) {
+      device.copy(Direction::upload, on_device.get(), on_host, bytes, device.stream(0));
+    });
+    sweep(down_name, [&](Index bytes) {
+      device.copy(Direction::download, on_host, on_device.get(), bytes, device.stream(0));
+    });
   };
   both_ways("pageable_upload_by_bytes", "pageable_download_by_bytes", ordinary_memory(sizes.back()).data());
 
@@ -65,16 +76,21 @@ void probe_bus(const ProbeBench& bench) {
 void probe_allocation(const ProbeBench& bench) {
   Device& device = bench.device;
   const Index largest_bytes = bench.options.largest_bytes;
-  const std::vector<Index> sizes = geometric_steps(std::min(4 * kibi, largest_bytes), largest_bytes, 8, bench.options.asked_bytes);
+  const std::vector<Index> sizes =
+      geometric_steps(std::min(4 * kibi, largest_bytes), largest_bytes, 8, bench.options.asked_bytes);
   const HostMemory ordinary = ordinary_memory(sizes.back());
   for (const Index bytes : sizes) {
-    add_allocation(bench.probe, "malloc_by_bytes", "free_by_bytes", bytes, [&] { return allocate(device, Memory::device, bytes); });
-    add_allocation(bench.probe, "host_alloc_by_bytes", "host_free_by_bytes", bytes, [&] { return allocate(device, Memory::pinned, bytes); });
-    add_allocation(bench.probe, "register_by_bytes", "unregister_by_bytes", bytes, [&] { return pin(device, ordinary.data(), bytes); });
+    add_allocation(bench.probe, "malloc_by_bytes", "free_by_bytes", bytes,
+                   [&] { return allocate(device, Memory::device, bytes); });
+    add_allocation(bench.probe, "host_alloc_by_bytes", "host_free_by_bytes", bytes,
+                   [&] { return allocate(device, Memory::pinned, bytes); });
+    add_allocation(bench.probe, "register_by_bytes", "unregister_by_bytes", bytes,
+                   [&] { return pin(device, ordinary.data(), bytes); });
   }
   // Last, since not every GPU has the stream-ordered allocator.
   for (const Index bytes : sizes) {
-    add_allocation(bench.probe, "pool_malloc_by_bytes", "pool_free_by_bytes", bytes, [&] { return allocate(device, Memory::pooled, bytes); });
+    add_allocation(bench.probe, "pool_malloc_by_bytes", "pool_free_by_bytes", bytes,
+                   [&] { return allocate(device, Memory::pooled, bytes); });
   }
   device.wait_for_all();
 }

@@ -19,7 +19,8 @@ std::vector<std::vector<double>> samples_of(const std::vector<const Measurement*
   return samples;
 }
 
-std::optional<Verdict> judge(const Results& results, const Subject& subject, const Rows& rows, const Scenario& scenario) {
+std::optional<Verdict> judge(const Results& results, const Subject& subject, const Rows& rows,
+                             const Scenario& scenario) {
   Verdict verdict{subject};
   std::vector<Duel> duels;
   std::vector<Index> sizes;
@@ -39,8 +40,10 @@ std::optional<Verdict> judge(const Results& results, const Subject& subject, con
   verdict.size = crossover.size;
   verdict.low = crossover.low;
   verdict.high = crossover.high;
-  verdict.reason = fmt::format("{}{}, {}.", scenario.phrase, verdict.source == Origin::recorded ? ", against a GPU recorded on another machine" : "",
-                               explain(results, rows, scenario, sizes, crossover));
+  verdict.reason =
+      fmt::format("{}{}, {}.", scenario.phrase,
+                  verdict.source == Origin::recorded ? ", against a GPU recorded on another machine" : "",
+                  explain(results, rows, scenario, sizes, crossover));
   verdict.reason[0] = static_cast<char>(std::toupper(verdict.reason[0]));
   return verdict;
 }

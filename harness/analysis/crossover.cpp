@@ -16,7 +16,8 @@ struct Times {
   double gpu_s = 0;
 };
 
-// The fastest series is chosen anew in each resample, so the interval also covers the doubt over which one it is.
+// The fastest series is chosen anew in each resample, so the interval also covers the doubt over which one it
+// is.
 double fastest_s(const std::vector<std::vector<double>>& series, Random* random) {
   double best_s = std::numeric_limits<double>::infinity();
   for (const std::vector<double>& samples_s : series) {
@@ -46,8 +47,9 @@ Winner winner_at(std::size_t step, const Times& medians, const std::vector<std::
   return ratio <= 1 / least_lead && quantile(ratios, 0.975) < 1 ? Winner::cpu : Winner::tie;
 }
 
-// Where the GPU overtakes for the last time before `first_win`. Between two sizes the curves are unknown: straight
-// lines on linear and on logarithmic axes give an answer each, and the truth usually lies between them.
+// Where the GPU overtakes for the last time before `first_win`. Between two sizes the curves are unknown:
+// straight lines on linear and on logarithmic axes give an answer each, and the truth usually lies between
+// them.
 Interval crossing(const std::vector<Duel>& duels, const std::vector<Times>& times, std::size_t first_win) {
   std::size_t after = first_win;
   if (times[after].gpu_s >= times[after].cpu_s) return {duels[after].size, duels[after].size};
@@ -65,7 +67,9 @@ Interval crossing(const std::vector<Duel>& duels, const std::vector<Times>& time
 
 void classify(Crossover& result) {
   const std::vector<Winner>& winners = result.winners;
-  const auto count = [&](Winner who) { return static_cast<std::size_t>(std::count(winners.begin(), winners.end(), who)); };
+  const auto count = [&](Winner who) {
+    return static_cast<std::size_t>(std::count(winners.begin(), winners.end(), who));
+  };
   if (count(Winner::gpu) == 0) {
     result.outcome = winners.back() == Winner::cpu ? Outcome::cpu_always : Outcome::undecided;
     return;
@@ -98,7 +102,8 @@ Crossover find_crossover(const std::vector<Duel>& duels) {
   const std::vector<Times> medians = times_of(duels, nullptr);
   std::vector<std::vector<Times>> resampled(resamples);
   for (auto& times : resampled) times = times_of(duels, &random);
-  for (std::size_t step = 0; step < duels.size(); ++step) result.winners.push_back(winner_at(step, medians[step], resampled));
+  for (std::size_t step = 0; step < duels.size(); ++step)
+    result.winners.push_back(winner_at(step, medians[step], resampled));
   classify(result);
   if (result.outcome != Outcome::crossover && result.outcome != Outcome::window) return result;
 

@@ -27,8 +27,8 @@ struct Crossover {
   std::size_t last_win = 0;
 };
 
-/// `duels` ascend by size. A side wins a size if it is ahead in 97.5% of the bootstrap's resamples and by 2% or
-/// more. A crossover needs the GPU to win the last two sizes or more.
+/// `duels` ascend by size. A side wins a size if it is ahead in 97.5% of the bootstrap's resamples and by 2%
+/// or more. A crossover needs the GPU to win the last two sizes or more.
 Crossover find_crossover(const std::vector<Duel>& duels);
 
 }  // namespace breakeven

@@ -8,8 +8,8 @@ namespace breakeven {
 /// Null if the probe has no such curve, or an empty one.
 const Curve* curve_named(const Probe& probe, const std::string& name);
 
-/// The median time at `x`: straight lines between the points on logarithmic axes, constant below the first, and in
-/// proportion to `x` past the last.
+/// The median time at `x`: straight lines between the points on logarithmic axes, constant below the first,
+/// and in proportion to `x` past the last.
 double time_at(const Curve& curve, double x);
 
 /// The highest `x` over median time.

@@ -23,16 +23,18 @@ double best_rate(const Curve& curve) {
   return best;
 }
 
-// The best rate at any working set from the probe's next smaller one upwards, since a larger one is never easier.
-// Work that writes may have any mix, so it gets the best of all.
-double memory_ceiling(const Probe& probe, const char* curve_pattern, const Measurement& row, double share = 1) {
+// The best rate at any working set from the probe's next smaller one upwards, since a larger one is never
+// easier. Work that writes may have any mix, so it gets the best of all.
+double memory_ceiling(const Probe& probe, const char* curve_pattern, const Measurement& row,
+                      double share = 1) {
   const bool only_reads = row.written_bytes * 100 < row.bytes;
   double ceiling = 0;
   for (const Mix& mix : std::span(mixes).first(only_reads ? 1 : std::size(mixes))) {
     const Curve* curve = curve_named(probe, fmt::format(fmt::runtime(curve_pattern), mix.name));
     if (curve == nullptr) return 0;
     for (std::size_t i = 0; i < curve->x.size(); ++i) {
-      const bool counts = i + 1 == curve->x.size() || curve->x[i + 1] > share * static_cast<double>(row.working_set_bytes);
+      const bool counts =
+          i + 1 == curve->x.size() || curve->x[i + 1] > share * static_cast<double>(row.working_set_bytes);
       if (counts) ceiling = std::max(ceiling, rate_at(*curve, i, mix));
     }
   }
@@ -61,12 +63,14 @@ void add_cpu(Floor& floor, const Results& results, const Measurement& row, doubl
   }
   // Each thread has a part of the working set, and is no faster than it would be alone.
   const auto threads = static_cast<double>(std::max<Index>(1, row.tuning.threads));
-  floor.raise("memory", bytes, threads * memory_ceiling(results.probe, "cpu_{}_1_thread_by_bytes", row, share / threads));
+  floor.raise("memory", bytes,
+              threads * memory_ceiling(results.probe, "cpu_{}_1_thread_by_bytes", row, share / threads));
   floor.raise("arithmetic", flops, threads * figure(results.limits, peak + "_1_thread"));
 }
 
 void add_gpu(Floor& floor, const Results& results, const Measurement& row, double share) {
-  floor.raise("device memory", share * static_cast<double>(row.bytes), memory_ceiling(results.probe, "gpu_{}_by_bytes", row, share));
+  floor.raise("device memory", share * static_cast<double>(row.bytes),
+              memory_ceiling(results.probe, "gpu_{}_by_bytes", row, share));
   floor.raise("arithmetic", share * row.flops, figure(results.limits, "gpu_flops_" + row.dtype));
   floor.raise("bus", static_cast<double>(row.upload_bytes), figure(results.limits, "upload_bytes_per_s"));
   floor.raise("bus", static_cast<double>(row.download_bytes), figure(results.limits, "download_bytes_per_s"));
@@ -79,15 +83,20 @@ Figures limits_of(const Probe& probe) {
   for (const Mix& mix : mixes) {
     for (const auto& [side, threads] : {std::pair{"cpu", ""}, {"cpu", "_1_thread"}, {"gpu", ""}}) {
       const Curve* curve = curve_named(probe, fmt::format("{}_{}{}_by_bytes", side, mix.name, threads));
-      if (curve != nullptr) limits[fmt::format("{}_{}{}_bytes_per_s", side, mix.name, threads)] = rate_at(*curve, curve->x.size() - 1, mix);
+      if (curve != nullptr)
+        limits[fmt::format("{}_{}{}_bytes_per_s", side, mix.name, threads)] =
+            rate_at(*curve, curve->x.size() - 1, mix);
     }
   }
-  for (const auto& [limit, name] : {std::pair{"upload", "pinned_upload"}, {"download", "pinned_download"}, {"duplex", "pinned_both"}}) {
+  for (const auto& [limit, name] :
+       {std::pair{"upload", "pinned_upload"}, {"download", "pinned_download"}, {"duplex", "pinned_both"}}) {
     const double directions = std::string_view(limit) == "duplex" ? 2 : 1;
-    if (const Curve* curve = curve_named(probe, name + std::string("_by_bytes"))) limits[limit + std::string("_bytes_per_s")] = directions * best_rate(*curve);
+    if (const Curve* curve = curve_named(probe, name + std::string("_by_bytes")))
+      limits[limit + std::string("_bytes_per_s")] = directions * best_rate(*curve);
   }
   for (const auto& [name, value] : probe.figures) {
-    const bool is_fixed_cost = name == "launch_sync_s" || name == "context_s" || name == "first_launch_s" || name == "fork_join_s";
+    const bool is_fixed_cost =
+        name == "launch_sync_s" || name == "context_s" || name == "first_launch_s" || name == "fork_join_s";
     if (is_fixed_cost || name.find("_flops_") != std::string::npos) limits[name] = value;
   }
   return limits;
@@ -111,10 +120,12 @@ std::vector<std::string> ceiling_warnings(const Results& results) {
   std::set<std::string> named;
   for (const Measurement& row : results.measurements) {
     const double share = row.limit_share.value_or(0);
-    if (row.source != Origin::measured || share <= 1.05 || !named.insert(row.workload + row.series).second) continue;
-    warnings.push_back(fmt::format("{} in {} at size {} reached {} of the probe's {} limit. The machine was slower during the probe, or "
-                                   "the workload declares more work than it does; the times themselves stand.",
-                                   row.label(), row.name(), count_text(row.size), percent_text(share), row.limit));
+    if (row.source != Origin::measured || share <= 1.05 || !named.insert(row.workload + row.series).second)
+      continue;
+    warnings.push_back(fmt::format(
+        "{} in {} at size {} reached {} of the probe's {} limit. The machine was slower during the probe, or "
+        "the workload declares more work than it does; the times themselves stand.",
+        row.label(), row.name(), count_text(row.size), percent_text(share), row.limit));
   }
   return warnings;
 }

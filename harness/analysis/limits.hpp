@@ -8,7 +8,8 @@ namespace breakeven {
 /// Rates are the best that the probe saw; fixed costs are medians.
 Figures limits_of(const Probe& probe);
 
-/// Gives each measured row the limit that binds it, and the least time under that limit as a share of its median.
+/// Gives each measured row the limit that binds it, and the least time under that limit as a share of its
+/// median.
 void add_limit_shares(Results& results);
 
 /// A warning for each series that beats a ceiling by more than 5%.

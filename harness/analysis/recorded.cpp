@@ -5,7 +5,9 @@
 namespace breakeven {
 namespace {
 
-bool is_gpu_time(const Measurement& row) { return is_gpu_series(row.series) && row.is_timed() && row.source != Origin::predicted; }
+bool is_gpu_time(const Measurement& row) {
+  return is_gpu_series(row.series) && row.is_timed() && row.source != Origin::predicted;
+}
 
 // A user's files can give the same size and parameters other extents, which the counts reveal.
 bool same_problem(const Measurement& a, const Measurement& b) {
@@ -15,10 +17,13 @@ bool same_problem(const Measurement& a, const Measurement& b) {
 
 }  // namespace
 
-bool has_gpu_times(const Results& results) { return std::any_of(results.measurements.begin(), results.measurements.end(), is_gpu_time); }
+bool has_gpu_times(const Results& results) {
+  return std::any_of(results.measurements.begin(), results.measurements.end(), is_gpu_time);
+}
 
 void set_against(Results& results, const Results& recorded) {
-  results.recording = recorded.recording.value_or(Recording{recorded.machine, recorded.limits, recorded.date});
+  results.recording =
+      recorded.recording.value_or(Recording{recorded.machine, recorded.limits, recorded.date});
   std::vector<Measurement> rows;
   for (Measurement& own : results.measurements) {
     const std::size_t before = rows.size();

@@ -7,9 +7,9 @@ namespace breakeven {
 /// Whether the results hold a verified time of a GPU.
 bool has_gpu_times(const Results& results);
 
-/// Puts the GPU rows of another machine's run in place of this run's, which are all skipped, marked as recorded.
-/// Only rows of the very same problem are taken; the rest stay skipped and say so. `hybrid` is never taken, since
-/// it depends on the other machine's CPU.
+/// Puts the GPU rows of another machine's run in place of this run's, which are all skipped, marked as
+/// recorded. Only rows of the very same problem are taken; the rest stay skipped and say so. `hybrid` is
+/// never taken, since it depends on the other machine's CPU.
 void set_against(Results& results, const Results& recorded);
 
 }  // namespace breakeven

@@ -12,19 +12,28 @@ bool is_gpu_from(const Measurement& row, Data data) {
 
 }  // namespace
 
-constexpr Scenario end_to_end{"end-to-end", "from ordinary memory", [](const Measurement& row) { return is_gpu_from(row, Data::ordinary); }};
-constexpr Scenario from_pinned{"pinned", "from pinned memory",
-                               [](const Measurement& row) { return is_gpu_from(row, Data::ordinary) || is_gpu_from(row, Data::pinned); }};
-constexpr Scenario resident_data{"resident", "with the data on the device", [](const Measurement& row) { return row.series == "gpu/resident"; }};
-constexpr Scenario kernel_only{"kernel-only", "counting only the kernel", [](const Measurement& row) { return row.series == "gpu/kernel"; }};
+constexpr Scenario end_to_end{"end-to-end", "from ordinary memory",
+                              [](const Measurement& row) { return is_gpu_from(row, Data::ordinary); }};
+constexpr Scenario from_pinned{"pinned", "from pinned memory", [](const Measurement& row) {
+                                 return is_gpu_from(row, Data::ordinary) || is_gpu_from(row, Data::pinned);
+                               }};
+constexpr Scenario resident_data{"resident", "with the data on the device",
+                                 [](const Measurement& row) { return row.series == "gpu/resident"; }};
+constexpr Scenario kernel_only{"kernel-only", "counting only the kernel",
+                               [](const Measurement& row) { return row.series == "gpu/kernel"; }};
 
-bool on_cpu(const Measurement& row) { return is_cpu_series(row.series); }
-bool is_serial(const Measurement& row) { return row.series == "cpu/serial"; }
+bool on_cpu(const Measurement& row) {
+  return is_cpu_series(row.series);
+}
+bool is_serial(const Measurement& row) {
+  return row.series == "cpu/serial";
+}
 
 std::vector<Subject> subjects_of(const Results& results) {
   std::vector<Subject> subjects;
   for (const Subject& subject : results.measurements) {
-    if (std::find(subjects.rbegin(), subjects.rend(), subject) == subjects.rend()) subjects.push_back(subject);
+    if (std::find(subjects.rbegin(), subjects.rend(), subject) == subjects.rend())
+      subjects.push_back(subject);
   }
   return subjects;
 }
@@ -48,7 +57,8 @@ std::vector<const Measurement*> Rows::timed_at(Index size, const Filter& filter)
 
 const Measurement* Rows::fastest_at(Index size, const Filter& filter) const {
   const std::vector<const Measurement*> found = timed_at(size, filter);
-  const auto fastest = std::min_element(found.begin(), found.end(), [](auto* a, auto* b) { return a->median_s < b->median_s; });
+  const auto fastest = std::min_element(found.begin(), found.end(),
+                                        [](auto* a, auto* b) { return a->median_s < b->median_s; });
   return fastest == found.end() ? nullptr : *fastest;
 }
 

@@ -5,7 +5,9 @@
 
 namespace breakeven {
 
-std::string version() { return BREAKEVEN_VERSION; }
+std::string version() {
+  return BREAKEVEN_VERSION;
+}
 
 std::map<std::string, std::string> build_info() {
   return {{"build type", BREAKEVEN_BUILD_TYPE},
@@ -17,7 +19,8 @@ std::map<std::string, std::string> build_info() {
 
 std::string build_warning() {
 #if defined(BREAKEVEN_SANITIZED)
-  return "This build has sanitizers, which slow the CPU's side several times over. Compare with a Release build.";
+  return "This build has sanitizers, which slow the CPU's side several times over. Compare with a Release "
+         "build.";
 #elif !defined(__OPTIMIZE__)
   return "This is a debug build, which slows the CPU's side many times over. Compare with a Release build.";
 #else

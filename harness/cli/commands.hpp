@@ -18,6 +18,9 @@ inline constexpr double probe_effort_s = 10;
 /// Results with the machine described by a child, and measured too if the job's task is `probe`.
 Results survey_machine(const Options& options, const Job& job, Watch watch, Progress& progress);
 
+/// For `Results::usage`.
+Figures usage_since(double start_s);
+
 /// Warns if other programs kept this many cores busy.
 void warn_of_load(Results& results, double cores_used_by_others);
 

@@ -30,21 +30,31 @@ std::string clock_text(double seconds) {
 }  // namespace
 
 void print(std::string_view text) {
-  if (!write_all(STDOUT_FILENO, text)) throw UsageError(std::string("cannot write to standard output: ") + std::strerror(errno));
+  if (!write_all(STDOUT_FILENO, text))
+    throw UsageError(std::string("cannot write to standard output: ") + std::strerror(errno));
 }
 
-void tell(std::string_view line) { write_all(STDERR_FILENO, printable(line) + "\n"); }
+void tell(std::string_view line) {
+  write_all(STDERR_FILENO, printable(line) + "\n");
+}
 
-std::size_t output_width() { return std::min<std::size_t>(columns_of(STDOUT_FILENO), 110); }
+std::size_t output_width() {
+  return std::min<std::size_t>(columns_of(STDOUT_FILENO), 110);
+}
 
 Progress::Progress(double total_s, double limit_s)
-    : on_terminal_(columns_of(STDERR_FILENO) > 0), total_s_(total_s), limit_s_(limit_s), start_s_(now_s()), step_start_s_(start_s_) {}
+    : on_terminal_(columns_of(STDERR_FILENO) > 0),
+      total_s_(total_s),
+      limit_s_(limit_s),
+      start_s_(now_s()),
+      step_start_s_(start_s_) {}
 
 // The guesses are scaled by how the finished ones turned out, more so as more have finished.
 double Progress::left_s() const {
   constexpr double prior_s = 3;
   const double pace = (step_start_s_ - start_s_ + prior_s) / (done_s_ + prior_s);
-  const double guess_s = (total_s_ - done_s_) * pace - std::min(now_s() - step_start_s_, 0.9 * step_s_ * pace);
+  const double guess_s =
+      (total_s_ - done_s_) * pace - std::min(now_s() - step_start_s_, 0.9 * step_s_ * pace);
   return std::max(0.0, limit_s_ > 0 ? std::min(guess_s, limit_s_ - (now_s() - start_s_)) : guess_s);
 }
 
@@ -66,8 +76,9 @@ void Progress::draw() {
   constexpr std::size_t length = 20;
   const double spent_s = now_s() - start_s_;
   const auto filled = static_cast<std::size_t>(length * spent_s / (spent_s + left_s() + 1e-9));
-  const std::string line = fmt::format("[{}{}] {} left  {} {}", std::string(filled, '#'), std::string(length - filled, '.'), clock_text(left_s()),
-                                       printable(stage_), printable(detail_));
+  const std::string line =
+      fmt::format("[{}{}] {} left  {} {}", std::string(filled, '#'), std::string(length - filled, '.'),
+                  clock_text(left_s()), printable(stage_), printable(detail_));
   write_all(STDERR_FILENO, "\r" + line.substr(0, columns_of(STDERR_FILENO) - 1) + "\x1b[K");
 }
 

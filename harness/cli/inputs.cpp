@@ -13,8 +13,11 @@ namespace {
 
 void check_range(const Array& array, const std::string& path) {
   const std::span values(reinterpret_cast<const double*>(array.bytes.data()), element_count(array.shape));
-  const auto too_large = std::find_if(values.begin(), values.end(), [](double x) { return std::isfinite(x) && std::abs(x) > std::numeric_limits<float>::max(); });
-  if (too_large != values.end()) throw UsageError(fmt::format("{}: {} is too large for f32; use --dtype f64", path, *too_large));
+  const auto too_large = std::find_if(values.begin(), values.end(), [](double x) {
+    return std::isfinite(x) && std::abs(x) > std::numeric_limits<float>::max();
+  });
+  if (too_large != values.end())
+    throw UsageError(fmt::format("{}: {} is too large for f32; use --dtype f64", path, *too_large));
 }
 
 }  // namespace
@@ -31,9 +34,11 @@ Inputs::Inputs(const Options& options, std::optional<Type> dtype) {
     const Array file = std::move(files[i]);
     const bool narrows = file.type == Type::f64 && dtype_ == Type::f32;
     if (narrows) check_range(file, options.inputs[i]);
-    convert(file.type, file.bytes.data(), dtype_, arrays_.emplace_back(dtype_, file.shape).bytes().data(), element_count(file.shape));
-    std::string line = fmt::format("{}: {} values of {}, {} {}", std::filesystem::path(options.inputs[i]).filename().string(), shape_text(file.shape),
-                                   file.stored_as, narrows ? "rounded to" : "as", name_of(dtype_));
+    convert(file.type, file.bytes.data(), dtype_, arrays_.emplace_back(dtype_, file.shape).bytes().data(),
+            element_count(file.shape));
+    std::string line = fmt::format(
+        "{}: {} values of {}, {} {}", std::filesystem::path(options.inputs[i]).filename().string(),
+        shape_text(file.shape), file.stored_as, narrows ? "rounded to" : "as", name_of(dtype_));
     for (const std::string& note : file.notes) line += "; " + note;
     descriptions_.push_back(line);
   }
@@ -53,9 +58,11 @@ std::vector<SharedArrayRef> Inputs::refs() const {
 
 Fit Inputs::fit(const Workload& workload) const {
   if (arrays_.size() < workload.min_inputs || arrays_.size() > workload.max_inputs) {
-    const std::string wanted = workload.min_inputs == workload.max_inputs ? std::to_string(workload.max_inputs)
-                                                                          : fmt::format("{} or {}", workload.min_inputs, workload.max_inputs);
-    throw UsageError(fmt::format("{} takes {} --input file{}, not {}", workload.name, wanted, workload.max_inputs == 1 ? "" : "s", arrays_.size()));
+    const std::string wanted = workload.min_inputs == workload.max_inputs
+                                   ? std::to_string(workload.max_inputs)
+                                   : fmt::format("{} or {}", workload.min_inputs, workload.max_inputs);
+    throw UsageError(fmt::format("{} takes {} --input file{}, not {}", workload.name, wanted,
+                                 workload.max_inputs == 1 ? "" : "s", arrays_.size()));
   }
   try {
     if (workload.fit != nullptr) return workload.fit(shapes());

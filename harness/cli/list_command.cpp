@@ -23,11 +23,16 @@ std::vector<std::string> variant_names(const Entry& entry, const std::string& ki
 
 json::Json json_of(const Entry& entry, const std::string& isa) {
   const Workload& workload = *entry.workload;
-  json::Json object = {{"name", workload.name}, {"family", workload.family}, {"formula", workload.formula}, {"unit", workload.unit}};
+  json::Json object = {{"name", workload.name},
+                       {"family", workload.family},
+                       {"formula", workload.formula},
+                       {"unit", workload.unit}};
   for (const Type type : dtypes_of(workload)) object["dtypes"].push_back(name_of(type));
   object["parameters"] = json::Json::array();
   for (const Parameter& parameter : workload.parameters) {
-    json::Json described = {{"name", parameter.name}, {"help", parameter.help}, {"default", json::write(recorded_value(parameter, parameter.initial))}};
+    json::Json described = {{"name", parameter.name},
+                            {"help", parameter.help},
+                            {"default", json::write(recorded_value(parameter, parameter.initial))}};
     if (parameter.kind == Parameter::Kind::choice) {
       described["choices"] = parameter.choices;
     } else {
@@ -51,16 +56,22 @@ int list_command(const Options& options) {
   const Catalogue catalogue(options.plugins);
   const std::string isa = cpu::choose_isa("");
   json::Json array = json::Json::array();
-  Table table{.columns = {{"workload", false}, {"family", false}, {"size counts", false}, {"GPU variants", false}, {"parameters", false}}};
+  Table table{.columns = {{"workload", false},
+                          {"family", false},
+                          {"size counts", false},
+                          {"GPU variants", false},
+                          {"parameters", false}}};
   for (const Entry& entry : catalogue.entries()) {
     const Workload& workload = *entry.workload;
     array.push_back(json_of(entry, isa));
     std::vector<std::string> parameters;
     for (const Parameter& parameter : workload.parameters) parameters.push_back(parameter_text(parameter));
-    table.rows.push_back({workload.name, workload.family, workload.unit, join(variant_names(entry, "cuda")), join(parameters, " ")});
+    table.rows.push_back({workload.name, workload.family, workload.unit, join(variant_names(entry, "cuda")),
+                          join(parameters, " ")});
   }
   table.drop_empty_columns();
-  print(options.json ? array.dump(2, ' ', false, json::Json::error_handler_t::replace) + "\n" : table_text(table, ""));
+  print(options.json ? array.dump(2, ' ', false, json::Json::error_handler_t::replace) + "\n"
+                     : table_text(table, ""));
   return 0;
 }
 

@@ -1,7 +1,7 @@
 #include "harness/cli/options.hpp"
 
-#include <breakeven/errors.hpp>
 #include <CLI/CLI.hpp>
+#include <breakeven/errors.hpp>
 
 #include "common/text.hpp"
 #include "harness/cli/build_info.hpp"
@@ -11,7 +11,8 @@ namespace {
 
 // An empty value would read as "not given", and hide a script's unset variable.
 const CLI::Validator& not_empty() {
-  static const CLI::Validator validator([](const std::string& value) { return value.empty() ? "needs a value" : ""; }, "");
+  static const CLI::Validator validator(
+      [](const std::string& value) { return value.empty() ? "needs a value" : ""; }, "");
   return validator;
 }
 
@@ -20,12 +21,14 @@ void add(CLI::App* command, const char* name, std::string& target, const char* t
 }
 
 // Each use takes one value, so that a workload's name may follow.
-void add(CLI::App* command, const char* name, std::vector<std::string>& target, const char* type, const char* help) {
+void add(CLI::App* command, const char* name, std::vector<std::string>& target, const char* type,
+         const char* help) {
   command->add_option(name, target, help)->type_name(type)->allow_extra_args(false)->check(not_empty());
 }
 
 void add_problem(CLI::App* command, Options& options) {
-  add(command, "--dtype", options.dtype, "TYPE", "f32 or f64. Default: f32, a binary file's own type, f64 for text");
+  add(command, "--dtype", options.dtype, "TYPE",
+      "f32 or f64. Default: f32, a binary file's own type, f64 for text");
   add(command, "--set", options.settings, "NAME=VALUE[,...]", "A parameter; several values sweep it");
   add(command, "--input", options.inputs, "FILE", "Your data, .npy or CSV, a row per vector; once per array");
   add(command, "--columns", options.columns, "LIST", "The columns to take, by name or by number from 0: 0-3");
@@ -36,7 +39,8 @@ void add_hardware(CLI::App* command, Options& options) {
   add(command, "--isa", options.isa, "NAME", "sse2, avx2 or avx512. Default: the CPU's best");
   add(command, "--device", options.device, "N", "The GPU's number. Default: 0");
   add(command, "--device-memory", options.device_memory, "BYTES", "Use no more of the GPU's memory: 256M");
-  add(command, "--time-limit", options.time_limit, "TIME", "Stop a series that is silent for so long. Default: 120s");
+  add(command, "--time-limit", options.time_limit, "TIME",
+      "Stop a series that is silent for so long. Default: 120s");
 }
 
 void add_execution(CLI::App* command, Options& options) {
@@ -44,46 +48,59 @@ void add_execution(CLI::App* command, Options& options) {
   add(command, "--streams", options.streams, "LIST", "CUDA streams; several values sweep");
   add(command, "--chunk", options.chunk, "LIST", "Items per chunk; several values sweep");
   add_hardware(command, options);
-  add(command, "--plugin", options.plugins, "PATH", "Further workloads: a *.workload.so, or a folder of them");
+  add(command, "--plugin", options.plugins, "PATH",
+      "Further workloads: a *.workload.so, or a folder of them");
 }
 
 void add_comparison(CLI::App* command, Options& options) {
   command->add_option("workloads", options.workloads, "As `list` names them")->type_name("NAME");
   command->add_flag("--all", options.all, "Every workload");
-  add(command, "--sizes", options.sizes, "LIST", "512,1M or a doubling range, 1K..64M; 1e6 and 2^20 work too");
-  add(command, "--series", options.series, "LIST", "Only these: cpu/simd,gpu/pinned. cpu and gpu stand for all of theirs");
+  add(command, "--sizes", options.sizes, "LIST",
+      "512,1M or a doubling range, 1K..64M; 1e6 and 2^20 work too");
+  add(command, "--series", options.series, "LIST",
+      "Only these: cpu/simd,gpu/pinned. cpu and gpu stand for all of theirs");
   add_problem(command, options);
   add_execution(command, options);
 }
 
 void add_commands(CLI::App& app, Options& options) {
-  CLI::App* run = app.add_subcommand("run", "Measure, verify, and say who wins. With no name: one workload per family");
+  CLI::App* run =
+      app.add_subcommand("run", "Measure, verify, and say who wins. With no name: one workload per family");
   add_comparison(run, options);
-  add(run, "--up-to", options.up_to, "BYTES", "Double the size until the working set is this large. Default: 256M");
+  add(run, "--up-to", options.up_to, "BYTES",
+      "Double the size until the working set is this large. Default: 256M");
   add(run, "--repeat", options.repeat, "N", "Exactly N samples of each series");
   add(run, "--budget", options.budget, "TIME", "A limit for the whole run: 60s");
-  add(run, "--against", options.against, "FILE|none", "Take the GPU's figures from this results.json, or from no recording");
+  add(run, "--against", options.against, "FILE|none",
+      "Take the GPU's figures from this results.json, or from no recording");
   add(run, "--out", options.out, "DIR", "For results.json and report.html. Default: runs/DATE-TIME");
   run->add_flag("--no-probe", options.no_probe, "Do not measure the machine's limits");
-  run->footer("Examples:\n  breakeven run distance --set dim=2,128 --sizes 1K..4M\n  breakeven run pairwise --input points.csv");
+  run->footer(
+      "Examples:\n  breakeven run distance --set dim=2,128 --sizes 1K..4M\n  breakeven run pairwise --input "
+      "points.csv");
 
   CLI::App* list = app.add_subcommand("list", "The workloads, with their parameters and variants");
   list->add_flag("--json", options.json, "As JSON");
   add(list, "--plugin", options.plugins, "PATH", "Further workloads: a *.workload.so, or a folder of them");
 
-  add_comparison(app.add_subcommand("verify", "Check every series that can run here against the reference"), options);
+  add_comparison(app.add_subcommand("verify", "Check every series that can run here against the reference"),
+                 options);
 
   CLI::App* compute = app.add_subcommand("compute", "A workload's answer on your data");
   compute->add_option("workload", options.workloads, "As `list` names it")->type_name("NAME");
   add_problem(compute, options);
   add(compute, "--sizes", options.sizes, "N", "Without --input: the size of generated data");
-  add(compute, "--on", options.on, "SERIES", "A series, or cpu, gpu or auto. Default: auto, the CPU's threads");
+  add(compute, "--on", options.on, "SERIES",
+      "A series, or cpu, gpu or auto. Default: auto, the CPU's threads");
   add(compute, "--output", options.output, "FILE", ".npy or .csv. Default: CSV on standard output");
   add_execution(compute, options);
-  compute->footer("Example:\n  breakeven compute pairwise --input points.csv --set metric=cosine --on gpu --output d.npy");
+  compute->footer(
+      "Example:\n  breakeven compute pairwise --input points.csv --set metric=cosine --on gpu --output "
+      "d.npy");
 
   CLI::App* probe = app.add_subcommand("probe", "The machine's limits and fixed costs, with advice");
-  add(probe, "--bytes", options.bytes, "BYTES", "Also say what allocating and copying this much should cost: 48M");
+  add(probe, "--bytes", options.bytes, "BYTES",
+      "Also say what allocating and copying this much should cost: 48M");
   add(probe, "--up-to", options.up_to, "BYTES", "The largest block. Default: 1G");
   add(probe, "--out", options.out, "DIR", "Also write results.json and report.html there");
   add_hardware(probe, options);
@@ -106,7 +123,8 @@ void check_names(CLI::App& app, const std::vector<std::string>& arguments) {
   if (names_command && std::find(commands.begin(), commands.end(), arguments.front()) == commands.end()) {
     throw UsageError(unknown_name("command", arguments.front(), commands));
   }
-  const std::vector<std::string> known = option_names(names_command ? *app.get_subcommand(arguments.front()) : app);
+  const std::vector<std::string> known =
+      option_names(names_command ? *app.get_subcommand(arguments.front()) : app);
   for (const std::string& argument : arguments) {
     if (argument == "--") break;
     const std::string name = argument.substr(0, argument.find('='));
@@ -118,12 +136,15 @@ void check_names(CLI::App& app, const std::vector<std::string>& arguments) {
 
 // The paths of files are left out: they may hold a user's name, and results are meant to be shared.
 std::string command_line_of(const std::vector<std::string>& arguments) {
-  const auto takes_path = [](std::string_view name) { return name == "--input" || name == "--against" || name == "--plugin" || name == "--out"; };
+  const auto takes_path = [](std::string_view name) {
+    return name == "--input" || name == "--against" || name == "--plugin" || name == "--out";
+  };
   std::string line = "breakeven";
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     std::string word = arguments[i];
     const std::size_t equals = word.find('=');
-    const std::size_t start = equals != std::string::npos && takes_path(word.substr(0, equals)) ? equals + 1 : 0;
+    const std::size_t start =
+        equals != std::string::npos && takes_path(word.substr(0, equals)) ? equals + 1 : 0;
     if ((start > 0 || (i > 0 && takes_path(arguments[i - 1]))) && word.size() > start && word[start] == '/') {
       while (word.size() > start + 1 && word.ends_with('/')) word.pop_back();
       word.erase(start, word.rfind('/') + 1 - start);
@@ -137,7 +158,8 @@ std::string command_line_of(const std::vector<std::string>& arguments) {
 
 std::optional<Options> parse_command_line(int argc, const char* const* argv) {
   Options options;
-  CLI::App app("Is it faster on the GPU once the data has been moved, from which size on, and why?", "breakeven");
+  CLI::App app("Is it faster on the GPU once the data has been moved, from which size on, and why?",
+               "breakeven");
   app.set_version_flag("--version", "breakeven " + version());
   app.require_subcommand(1);
   add_commands(app, options);

@@ -26,9 +26,12 @@ std::map<std::string, std::vector<std::string>> parse_settings(const Options& op
   std::map<std::string, std::vector<std::string>> settings;
   for (const std::string& setting : options.settings) {
     const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw UsageError(fmt::format("--set: write NAME=VALUE, not {}", in_quotes(setting)));
+    if (equals == std::string::npos)
+      throw UsageError(fmt::format("--set: write NAME=VALUE, not {}", in_quotes(setting)));
     for (const std::string& value : split(setting.substr(equals + 1), ',')) {
-      if (value.find('=') != std::string::npos) throw UsageError(fmt::format("--set: {} names two parameters; give each its own --set", in_quotes(setting)));
+      if (value.find('=') != std::string::npos)
+        throw UsageError(
+            fmt::format("--set: {} names two parameters; give each its own --set", in_quotes(setting)));
       settings[std::string(trimmed(setting.substr(0, equals)))].push_back(value);
     }
   }
@@ -47,7 +50,8 @@ std::uint64_t parse_unsigned(std::string_view option, const std::string& text, s
 }  // namespace
 
 std::vector<Entry> choose_workloads(const Options& options, const Catalogue& catalogue, bool all) {
-  if (options.all && !options.workloads.empty()) throw UsageError("give either --all or the names of workloads");
+  if (options.all && !options.workloads.empty())
+    throw UsageError("give either --all or the names of workloads");
   std::vector<std::string> names;
   for (const std::string& word : options.workloads) {
     for (const std::string& name : split(word, ',')) add_once(names, name);
@@ -68,17 +72,21 @@ void check_settings(const Options& options, const std::vector<Entry>& entries) {
   }
   for (const auto& setting : parse_settings(options)) {
     if (std::find(known.begin(), known.end(), setting.first) != known.end()) continue;
-    throw UsageError((entries.size() == 1 ? entries.front().workload->name + ": " : "") + unknown_name("parameter", setting.first, known));
+    throw UsageError((entries.size() == 1 ? entries.front().workload->name + ": " : "") +
+                     unknown_name("parameter", setting.first, known));
   }
 }
 
-std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Options& options, const Inputs& inputs, bool with_defaults) {
+std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Options& options,
+                                  const Inputs& inputs, bool with_defaults) {
   const std::vector<Type> dtypes = dtypes_of(workload);
-  if (std::find(dtypes.begin(), dtypes.end(), dtype) == dtypes.end()) throw UsageError(fmt::format("{} does not exist in {}", workload.name, name_of(dtype)));
+  if (std::find(dtypes.begin(), dtypes.end(), dtype) == dtypes.end())
+    throw UsageError(fmt::format("{} does not exist in {}", workload.name, name_of(dtype)));
   Params from_files;
   for (const Value& value : inputs.empty() ? std::vector<Value>() : inputs.fit(workload).parameters) {
     const Parameter* parameter = find_parameter(workload, value.name);
-    if (parameter != nullptr) from_files[value.name] = parse_parameter(*parameter, fmt::format("{}", value.number));
+    if (parameter != nullptr)
+      from_files[value.name] = parse_parameter(*parameter, fmt::format("{}", value.number));
   }
   Params base = from_files;
   if (with_defaults) base.merge(default_params(workload));
@@ -87,13 +95,15 @@ std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Op
   for (const auto& [name, texts] : parse_settings(options)) {
     const Parameter* parameter = find_parameter(workload, name);
     if (parameter == nullptr) continue;
-    if (subjects.size() * texts.size() > most_subjects) throw UsageError(fmt::format("--set: more than {} combinations", most_subjects));
+    if (subjects.size() * texts.size() > most_subjects)
+      throw UsageError(fmt::format("--set: more than {} combinations", most_subjects));
     std::vector<Subject> swept;
     for (Subject subject : subjects) {
       for (const std::string& text : texts) {
         subject.params[name] = parse_parameter(*parameter, text);
         if (from_files.contains(name) && from_files[name] != subject.params[name]) {
-          throw UsageError(fmt::format("--set {}={} contradicts the input, whose shape is {}", name, text, shape_text(inputs.shapes().front())));
+          throw UsageError(fmt::format("--set {}={} contradicts the input, whose shape is {}", name, text,
+                                       shape_text(inputs.shapes().front())));
         }
         add_once(swept, subject);
       }
@@ -105,13 +115,16 @@ std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Op
 
 std::vector<Type> choose_dtypes(const Options& options) {
   std::vector<Type> dtypes;
-  for (const std::string& name : options.dtype.empty() ? std::vector<std::string>() : split(options.dtype, ',')) add_once(dtypes, parse_dtype(name));
+  for (const std::string& name :
+       options.dtype.empty() ? std::vector<std::string>() : split(options.dtype, ','))
+    add_once(dtypes, parse_dtype(name));
   return dtypes;
 }
 
 Inputs read_inputs(const Options& options, const std::vector<Entry>& entries) {
   const std::vector<Type> dtypes = choose_dtypes(options);
-  if (!options.inputs.empty() && options.workloads.empty()) throw UsageError("--input needs the name of a workload");
+  if (!options.inputs.empty() && options.workloads.empty())
+    throw UsageError("--input needs the name of a workload");
   if (!options.inputs.empty() && dtypes.size() > 1) throw UsageError("--input takes one --dtype");
   check_settings(options, entries);
   return {options, dtypes.empty() ? std::nullopt : std::optional(dtypes.front())};
@@ -122,8 +135,11 @@ std::vector<std::string> parse_series(std::string_view list) {
   for (const SeriesInfo& series : all_series) known.emplace_back(series.name);
   std::vector<std::string> chosen;
   for (const std::string& name : split(list, ',')) {
-    const auto matches = [&](const std::string& series) { return series == name || series.starts_with(name + "/"); };
-    if (std::none_of(known.begin(), known.end(), matches)) throw UsageError(unknown_name("series", name, known));
+    const auto matches = [&](const std::string& series) {
+      return series == name || series.starts_with(name + "/");
+    };
+    if (std::none_of(known.begin(), known.end(), matches))
+      throw UsageError(unknown_name("series", name, known));
     std::copy_if(known.begin(), known.end(), std::back_inserter(chosen), matches);
   }
   return chosen;
@@ -132,12 +148,16 @@ std::vector<std::string> parse_series(std::string_view list) {
 Job job_from(const Options& options) {
   Job job{.plugins = options.plugins};
   if (!options.series.empty()) job.selection.series = parse_series(options.series);
-  if (!options.threads.empty()) job.selection.threads = parse_counts("--threads", options.threads, most_threads);
-  if (!options.streams.empty()) job.selection.streams = parse_counts("--streams", options.streams, most_streams);
+  if (!options.threads.empty())
+    job.selection.threads = parse_counts("--threads", options.threads, most_threads);
+  if (!options.streams.empty())
+    job.selection.streams = parse_counts("--streams", options.streams, most_streams);
   if (!options.chunk.empty()) job.selection.chunks = parse_counts("--chunk", options.chunk);
   if (!options.seed.empty()) job.seed = parse_unsigned("--seed", options.seed, std::uint64_t{1} << 53);
-  if (!options.device.empty()) job.hardware.device = static_cast<Index>(parse_unsigned("--device", options.device, 1023));
-  if (!options.device_memory.empty()) job.hardware.device_memory_bytes = parse_bytes("--device-memory", options.device_memory);
+  if (!options.device.empty())
+    job.hardware.device = static_cast<Index>(parse_unsigned("--device", options.device, 1023));
+  if (!options.device_memory.empty())
+    job.hardware.device_memory_bytes = parse_bytes("--device-memory", options.device_memory);
   job.hardware.isa = cpu::choose_isa(options.isa);
   job.selection.isas = {job.hardware.isa};
   return job;
@@ -150,7 +170,8 @@ Watch watch_from(const Options& options) {
 }
 
 bool demands_gpu(const Options& options) {
-  const std::vector<std::string> series = options.series.empty() ? std::vector<std::string>() : parse_series(options.series);
+  const std::vector<std::string> series =
+      options.series.empty() ? std::vector<std::string>() : parse_series(options.series);
   return !options.device.empty() || !std::all_of(series.begin(), series.end(), is_cpu_series);
 }
 

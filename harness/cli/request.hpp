@@ -10,9 +10,10 @@ namespace breakeven {
 /// The named workloads. With no name: every one if `all`, and otherwise one per family.
 std::vector<Entry> choose_workloads(const Options& options, const Catalogue& catalogue, bool all);
 
-/// Every combination of the values of --set that apply to this workload, in the given type. Parameters that --set
-/// and the files leave open get their defaults if `with_defaults`.
-std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Options& options, const Inputs& inputs, bool with_defaults = true);
+/// Every combination of the values of --set that apply to this workload, in the given type. Parameters that
+/// --set and the files leave open get their defaults if `with_defaults`.
+std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Options& options,
+                                  const Inputs& inputs, bool with_defaults = true);
 
 /// Throws UsageError if --set names a parameter that none of the workloads has.
 void check_settings(const Options& options, const std::vector<Entry>& entries);

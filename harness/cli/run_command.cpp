@@ -29,14 +29,16 @@ Results load_recording(const std::filesystem::path& path) {
 // Whoever names sizes or a sample count wants all of them, so then there is no budget unless one is given.
 double budget_s(const Options& options, std::size_t subjects) {
   if (!options.budget.empty()) return parse_seconds("--budget", options.budget);
-  const bool is_explicit = !options.sizes.empty() || !options.up_to.empty() || !options.repeat.empty() || !options.inputs.empty();
+  const bool is_explicit =
+      !options.sizes.empty() || !options.up_to.empty() || !options.repeat.empty() || !options.inputs.empty();
   return is_explicit ? 0 : std::max(58.0, 14.5 * static_cast<double>(subjects));
 }
 
 // A timeline per size would make up most of the file, so a series keeps only that of its largest size.
 void add_row(Results& results, const Measurement& row) {
   for (Measurement& earlier : results.measurements) {
-    if (!row.timeline.empty() && same_contender(earlier, row) && static_cast<Subject&>(earlier) == row) earlier.timeline.clear();
+    if (!row.timeline.empty() && same_contender(earlier, row) && static_cast<Subject&>(earlier) == row)
+      earlier.timeline.clear();
   }
   results.measurements.push_back(row);
 }
@@ -99,7 +101,8 @@ class Run {
 
  private:
   [[nodiscard]] double effort_from(std::size_t first) const {
-    return std::accumulate(plans_.begin() + static_cast<Index>(first), plans_.end(), 0.0, [](double sum, const SweepPlan& plan) { return sum + plan.effort_s(); });
+    return std::accumulate(plans_.begin() + static_cast<Index>(first), plans_.end(), 0.0,
+                           [](double sum, const SweepPlan& plan) { return sum + plan.effort_s(); });
   }
 
   void survey(bool probes, Progress& progress) {
@@ -108,7 +111,8 @@ class Run {
     progress.begin_step(probes ? probe_effort_s : 0);
     results_ = survey_machine(options_, job, watch_, progress);
     results_.inputs = inputs_.descriptions();
-    if (!probes && !options_.no_probe) add_warning(results_, "The budget left no time for the probe, so no limits are shown.");
+    if (!probes && !options_.no_probe)
+      add_warning(results_, "The budget left no time for the probe, so no limits are shown.");
     job_.hardware.no_gpu_reason = results_.machine.no_gpu_reason;
     if (results_.machine.gpu || !wants_gpu_ || recorded_) return;
 
@@ -116,17 +120,21 @@ class Run {
     if (options_.against.empty() && std::filesystem::exists(shipped)) recorded_ = load_recording(shipped);
     progress.clear();
     tell(fmt::format("There is no GPU to use, since {}. {}", results_.machine.no_gpu_reason,
-                     recorded_ ? "This CPU is set against a GPU recorded on another machine." : "Only the CPU is measured."));
+                     recorded_ ? "This CPU is set against a GPU recorded on another machine."
+                               : "Only the CPU is measured."));
   }
 
   void sweep(std::size_t number, Progress& progress) {
     const SweepPlan& plan = plans_[number];
-    results_.workloads[plan.workload->name] = {plan.workload->family, plan.workload->formula, plan.workload->unit};
+    results_.workloads[plan.workload->name] = {plan.workload->family, plan.workload->formula,
+                                               plan.workload->unit};
     Job job = job_;
     job.task = Job::Task::sweep;
     job.subject = plan.subject;
     job.sizes = plan.sizes;
-    if (budget_s_ > 0) job.budget_s = std::max(1e-3, budget_s_ - (now_s() - start_s_) - 0.5) * plan.effort_s() / effort_from(number);
+    if (budget_s_ > 0)
+      job.budget_s =
+          std::max(1e-3, budget_s_ - (now_s() - start_s_) - 0.5) * plan.effort_s() / effort_from(number);
 
     std::size_t step = 0;
     progress.begin_step(plan.efforts_s[0]);
@@ -136,9 +144,11 @@ class Run {
     watch.on_message = [&](const Message& message) {
       if (message.kind == Message::Kind::warning) add_warning(results_, message.text);
       if (!message.row) return;
-      if (message.kind == Message::Kind::working) progress.set_detail(count_text(message.row->size) + " " + message.row->series);
+      if (message.kind == Message::Kind::working)
+        progress.set_detail(count_text(message.row->size) + " " + message.row->series);
       if (message.kind == Message::Kind::row) add_row(results_, *message.row);
-      if (message.kind == Message::Kind::size_done && ++step < plan.sizes.size()) progress.begin_step(plan.efforts_s[step]);
+      if (message.kind == Message::Kind::size_done && ++step < plan.sizes.size())
+        progress.begin_step(plan.efforts_s[step]);
     };
     run_sweep(job, watch);
   }
@@ -147,14 +157,19 @@ class Run {
     Results results = results_;
     if (recorded_) set_against(results, *recorded_);
     warn_of_load(results, load_.cores_used_by_others());
-    results.usage = {{"elapsed_s", now_s() - start_s_}, {"peak_host_bytes", static_cast<double>(cpu::peak_memory_bytes())}};
+    results.usage = usage_since(start_s_);
     analyse(results);
     return results;
   }
 
   static int status_of(const Results& results) {
-    const auto any = [&](const auto& is_so) { return std::any_of(results.measurements.begin(), results.measurements.end(), is_so); };
-    if (any([](const Measurement& row) { return row.status == Status::wrong || row.status == Status::failed; })) return 1;
+    const auto any = [&](const auto& is_so) {
+      return std::any_of(results.measurements.begin(), results.measurements.end(), is_so);
+    };
+    if (any([](const Measurement& row) {
+          return row.status == Status::wrong || row.status == Status::failed;
+        }))
+      return 1;
     return any([](const Measurement& row) { return row.is_timed(); }) ? 0 : 3;
   }
 
@@ -175,6 +190,8 @@ class Run {
 
 }  // namespace
 
-int run_command(const Options& options) { return Run(options).execute(); }
+int run_command(const Options& options) {
+  return Run(options).execute();
+}
 
 }  // namespace breakeven

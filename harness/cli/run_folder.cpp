@@ -25,18 +25,23 @@ std::string utc_now(const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
-RunFolder::RunFolder(const std::string& out) : folder_(out.empty() ? "runs/" + utc_now("%Y%m%d-%H%M%S") : out) {
+RunFolder::RunFolder(const std::string& out)
+    : folder_(out.empty() ? "runs/" + utc_now("%Y%m%d-%H%M%S") : out) {
   std::error_code error;
   const fs::path first = folder_;
-  for (int attempt = 2; !fs::create_directories(folder_, error) && !error && out.empty(); ++attempt) folder_ = fmt::format("{}-{}", first.string(), attempt);
+  for (int attempt = 2; !fs::create_directories(folder_, error) && !error && out.empty(); ++attempt)
+    folder_ = fmt::format("{}-{}", first.string(), attempt);
   if (!error && access(folder_.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
-  if (error) throw UsageError(fmt::format("cannot write to {}: {}; name another folder with --out", in_quotes(folder_.string()), error.message()));
+  if (error)
+    throw UsageError(fmt::format("cannot write to {}: {}; name another folder with --out",
+                                 in_quotes(folder_.string()), error.message()));
 }
 
 void RunFolder::keep_earlier_run() const {
   if (!fs::exists(results_path()) && !fs::exists(report_path())) return;
   fs::path shelf;
-  for (int number = 1; shelf.empty() || fs::exists(shelf); ++number) shelf = folder_ / fmt::format("earlier-{}", number);
+  for (int number = 1; shelf.empty() || fs::exists(shelf); ++number)
+    shelf = folder_ / fmt::format("earlier-{}", number);
   fs::create_directory(shelf);
   for (const fs::path& file : {results_path(), report_path()}) {
     if (fs::exists(file)) fs::rename(file, shelf / file.filename());

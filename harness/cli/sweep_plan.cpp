@@ -17,7 +17,8 @@ namespace {
 std::vector<Index> leading_parts(Index whole_size, Index first_size) {
   std::vector<Index> sizes;
   const auto below = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(whole_size)));
-  for (Index size = std::clamp<Index>(below / 8, 1, first_size); size < whole_size; size *= 2) sizes.push_back(size);
+  for (Index size = std::clamp<Index>(below / 8, 1, first_size); size < whole_size; size *= 2)
+    sizes.push_back(size);
   sizes.push_back(whole_size);
   return sizes;
 }
@@ -27,26 +28,33 @@ std::vector<Index> doubling_sizes(const Workload& workload, const Subject& subje
   for (Index size = workload.first_size; size <= max_count; size *= 2) {
     sizes.push_back(size);
     const Problem problem = plan_problem(workload, request_for(workload, subject, size));
-    if (traffic_of(problem).working_set_bytes >= up_to_bytes || (workload.last_size > 0 && size >= workload.last_size)) break;
+    if (traffic_of(problem).working_set_bytes >= up_to_bytes ||
+        (workload.last_size > 0 && size >= workload.last_size))
+      break;
   }
   return sizes;
 }
 
 }  // namespace
 
-double SweepPlan::effort_s() const { return std::accumulate(efforts_s.begin(), efforts_s.end(), 0.0); }
+double SweepPlan::effort_s() const {
+  return std::accumulate(efforts_s.begin(), efforts_s.end(), 0.0);
+}
 
 std::vector<Index> asked_sizes(const Options& options, const Workload& workload, const Inputs& inputs) {
   if (options.sizes.empty()) return {};
   std::vector<Index> sizes = parse_counts("--sizes", options.sizes);
   if (!inputs.empty() && sizes.back() > inputs.fit(workload).size) {
-    throw UsageError(fmt::format("--sizes: {} is more than the input's {} {}", count_text(sizes.back()), count_text(inputs.fit(workload).size), workload.unit));
+    throw UsageError(fmt::format("--sizes: {} is more than the input's {} {}", count_text(sizes.back()),
+                                 count_text(inputs.fit(workload).size), workload.unit));
   }
   return sizes;
 }
 
-std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Entry>& entries, const Inputs& inputs) {
-  if (!options.up_to.empty() && (!options.sizes.empty() || !inputs.empty())) throw UsageError("--up-to goes with neither --sizes nor --input");
+std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Entry>& entries,
+                                   const Inputs& inputs) {
+  if (!options.up_to.empty() && (!options.sizes.empty() || !inputs.empty()))
+    throw UsageError("--up-to goes with neither --sizes nor --input");
   const Index up_to_bytes = options.up_to.empty() ? 256 * mebi : parse_bytes("--up-to", options.up_to);
   std::vector<SweepPlan> plans;
   for (const Entry& entry : entries) {
@@ -55,11 +63,15 @@ std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Ent
     if (dtypes.empty()) dtypes = {inputs.empty() ? dtypes_of(workload).at(0) : inputs.dtype()};
     for (const Type dtype : dtypes) {
       for (const Subject& subject : subjects_for(workload, dtype, options, inputs)) {
-        SweepPlan& plan = plans.emplace_back(SweepPlan{&workload, subject, asked_sizes(options, workload, inputs)});
+        SweepPlan& plan =
+            plans.emplace_back(SweepPlan{&workload, subject, asked_sizes(options, workload, inputs)});
         if (plan.sizes.empty()) {
-          plan.sizes = inputs.empty() ? doubling_sizes(workload, subject, up_to_bytes) : leading_parts(inputs.fit(workload).size, workload.first_size);
+          plan.sizes = inputs.empty() ? doubling_sizes(workload, subject, up_to_bytes)
+                                      : leading_parts(inputs.fit(workload).size, workload.first_size);
         }
-        for (const Index size : plan.sizes) plan.efforts_s.push_back(effort_s(plan_problem(workload, request_for(workload, subject, size, inputs.shapes()))));
+        for (const Index size : plan.sizes)
+          plan.efforts_s.push_back(
+              effort_s(plan_problem(workload, request_for(workload, subject, size, inputs.shapes()))));
       }
     }
   }

@@ -17,7 +17,8 @@ struct SweepPlan {
 
 /// The sizes are those of --sizes; or the files' own and leading parts of it, each half the next; or doubling
 /// sizes until the working set reaches --up-to. Throws UsageError if any of them is no valid problem.
-std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Entry>& entries, const Inputs& inputs);
+std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Entry>& entries,
+                                   const Inputs& inputs);
 
 /// The values of --sizes, which must not pass the size of the user's files.
 std::vector<Index> asked_sizes(const Options& options, const Workload& workload, const Inputs& inputs);

@@ -29,7 +29,8 @@ struct Tally {
 };
 
 void count_row(std::vector<Tally>& tallies, const Measurement& row) {
-  auto tally = std::find_if(tallies.begin(), tallies.end(), [&](const Tally& t) { return same_contender(t.first, row); });
+  auto tally = std::find_if(tallies.begin(), tallies.end(),
+                            [&](const Tally& t) { return same_contender(t.first, row); });
   if (tally == tallies.end()) tally = tallies.insert(tallies.end(), Tally{row});
   tally->add(row);
 }
@@ -43,7 +44,8 @@ std::vector<Tally> verify(Job job, Watch watch) {
     };
     std::optional<Fault> fault = run_child(job, watch);
     if (fault) {
-      fault->row.reason = fmt::format("{} at size {}: {}", fault->row.label(), fault->row.size, fault->row.reason);
+      fault->row.reason =
+          fmt::format("{} at size {}: {}", fault->row.label(), fault->row.size, fault->row.reason);
       job.crashed.push_back(fault->row);
       if (!fault->row.series.empty()) continue;
       job.crashed.back().series = "reference";
@@ -60,7 +62,8 @@ std::vector<Job> plan_jobs(const Options& options, const std::vector<Entry>& ent
   std::vector<Job> jobs;
   for (const Entry& entry : entries) {
     const Workload& workload = *entry.workload;
-    if (const auto isas = cpu::built_isas(entry.stem); options.isa.empty() && !isas.empty()) job.selection.isas = isas;
+    if (const auto isas = cpu::built_isas(entry.stem); options.isa.empty() && !isas.empty())
+      job.selection.isas = isas;
     job.sizes = asked_sizes(options, workload, inputs);
     if (job.sizes.empty() && !inputs.empty()) job.sizes = {inputs.fit(workload).size};
     std::vector<Type> dtypes = choose_dtypes(options);
@@ -68,7 +71,8 @@ std::vector<Job> plan_jobs(const Options& options, const std::vector<Entry>& ent
     for (const Type dtype : dtypes) {
       // Without sizes of the user's, the parameters that are left open go through their tested values.
       for (const Subject& subject : subjects_for(workload, dtype, options, inputs, !job.sizes.empty())) {
-        for (const Index size : job.sizes) plan_problem(workload, request_for(workload, subject, size, inputs.shapes()));
+        for (const Index size : job.sizes)
+          plan_problem(workload, request_for(workload, subject, size, inputs.shapes()));
         job.subject = subject;
         jobs.push_back(job);
       }
@@ -78,12 +82,15 @@ std::vector<Job> plan_jobs(const Options& options, const std::vector<Entry>& ent
 }
 
 Table table_of(const std::vector<Tally>& tallies, const std::string& no_gpu_reason) {
-  Table table{.columns = {{"series", false}, {"variant", false}, {"cases"}, {"largest error"}, {"result", false}}};
+  Table table{
+      .columns = {{"series", false}, {"variant", false}, {"cases"}, {"largest error"}, {"result", false}}};
   for (const Tally& tally : tallies) {
     const Index cases = tally.passed + tally.faulty;
     if (cases == 0 && tally.first.reason == no_gpu_reason) continue;
-    const std::string result = tally.faulty > 0 ? fmt::format("{} of them {}", tally.faulty, tally.fault) : "ok";
-    table.rows.push_back({tally.first.name(), tally.first.variant, std::to_string(cases), tally.passed > 0 ? fmt::format("{:.1e}", tally.max_error) : "",
+    const std::string result =
+        tally.faulty > 0 ? fmt::format("{} of them {}", tally.faulty, tally.fault) : "ok";
+    table.rows.push_back({tally.first.name(), tally.first.variant, std::to_string(cases),
+                          tally.passed > 0 ? fmt::format("{:.1e}", tally.max_error) : "",
                           cases == 0 ? "skipped: " + tally.first.reason : result});
   }
   return table;
@@ -102,7 +109,8 @@ int verify_command(const Options& options) {
   catch_interrupts();
   Progress progress(job_effort_s * static_cast<double>(jobs.size()), 0);
   const Results survey = survey_machine(options, job_from(options), watch, progress);
-  if (!survey.machine.gpu && demands_gpu(options)) throw Unavailable("there is no GPU to run on, since " + survey.machine.no_gpu_reason);
+  if (!survey.machine.gpu && demands_gpu(options))
+    throw Unavailable("there is no GPU to run on, since " + survey.machine.no_gpu_reason);
   progress.clear();
   print(machine_text(survey));
   watch.on_tick = [&] { progress.draw(); };
@@ -114,7 +122,8 @@ int verify_command(const Options& options) {
     progress.begin_stage(job.subject.label());
     const std::vector<Tally> tallies = verify(job, watch);
     progress.clear();
-    print(fmt::format("\n{}\n{}", printable(job.subject.label()), table_text(table_of(tallies, job.hardware.no_gpu_reason))));
+    print(fmt::format("\n{}\n{}", printable(job.subject.label()),
+                      table_text(table_of(tallies, job.hardware.no_gpu_reason))));
     for (const Tally& tally : tallies) {
       passed += tally.passed;
       faulty += tally.faulty;
@@ -122,8 +131,10 @@ int verify_command(const Options& options) {
   }
   if (passed + faulty == 0) throw Unavailable("none of these series can run here");
   const std::string unchecked = survey.machine.gpu ? "" : " The GPU's series were not checked.";
-  print(faulty == 0 ? fmt::format("\nAll {} cases agree with the reference.{}\n", grouped_digits(passed), unchecked)
-                    : fmt::format("\n{} of {} cases do not agree with the reference.{}\n", grouped_digits(faulty), grouped_digits(passed + faulty), unchecked));
+  print(faulty == 0
+            ? fmt::format("\nAll {} cases agree with the reference.{}\n", grouped_digits(passed), unchecked)
+            : fmt::format("\n{} of {} cases do not agree with the reference.{}\n", grouped_digits(faulty),
+                          grouped_digits(passed + faulty), unchecked));
   return faulty == 0 ? 0 : 1;
 }
 

@@ -8,17 +8,20 @@
 namespace breakeven {
 namespace {
 
-// Vectors have 2 to 16 lanes, warps 32 threads, blocks up to 1024 threads of up to 16 elements, and the chunks
-// here 64 or 256 items.
-constexpr Index usual_sizes[] = {1,   2,   3,   4,   5,   7,    8,    9,    13,   15,   16,   17,   31,   32,    33,    63,     64,
-                                 65,  127, 128, 129, 251, 255,  256,  257,  1021, 1023, 1024, 1025, 1531, 4095,  4096,  4097,   16383,
-                                 16385, 100003, 1000003};
+// Vectors have 2 to 16 lanes, warps 32 threads, blocks up to 1024 threads of up to 16 elements, and the
+// chunks here 64 or 256 items.
+constexpr Index usual_sizes[] = {1,    2,    3,    4,     5,     7,      8,      9,    13,   15,
+                                 16,   17,   31,   32,    33,    63,     64,     65,   127,  128,
+                                 129,  251,  255,  256,   257,   1021,   1023,   1024, 1025, 1531,
+                                 4095, 4096, 4097, 16383, 16385, 100003, 1000003};
 
-// Other parameter values than the defaults get every fourth size, each a different fourth, and smaller problems.
+// Other parameter values than the defaults get every fourth size, each a different fourth, and smaller
+// problems.
 constexpr std::size_t thinning = 4;
 
 bool is_affordable(const Problem& problem, bool is_default) {
-  return problem.flops <= (is_default ? 3e7 : 8e6) && traffic_of(problem).working_set_bytes <= (is_default ? 48 : 20) * mebi;
+  return problem.flops <= (is_default ? 3e7 : 8e6) &&
+         traffic_of(problem).working_set_bytes <= (is_default ? 48 : 20) * mebi;
 }
 
 // The defaults first. Parameters that change the answer are crossed; those for tuning are tried one by one.
@@ -29,7 +32,8 @@ std::vector<Params> parameter_sets(const Workload& workload, const Params& given
   for (const Parameter& parameter : workload.parameters) {
     if (given.contains(parameter.name)) continue;
     std::vector<double> numbers = parameter.tested;
-    for (std::size_t choice = 0; choice < parameter.choices.size(); ++choice) numbers.push_back(static_cast<double>(choice));
+    for (std::size_t choice = 0; choice < parameter.choices.size(); ++choice)
+      numbers.push_back(static_cast<double>(choice));
     std::erase(numbers, parameter.initial);
     const std::vector<Params> bases = parameter.tuning ? std::vector{defaults} : sets;
     for (const double number : numbers) {
@@ -56,11 +60,13 @@ Tuning tuning_for(Index items, std::size_t number) {
 }  // namespace
 
 std::string CheckCase::label() const {
-  return fmt::format("{} at size {}{}{}", subject.label(), size, source.small_integers ? ", on small integers" : "",
+  return fmt::format("{} at size {}{}{}", subject.label(), size,
+                     source.small_integers ? ", on small integers" : "",
                      source.unaligned ? ", unaligned" : "");
 }
 
-std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subject, std::uint64_t seed, const std::vector<Index>& sizes) {
+std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subject, std::uint64_t seed,
+                                   const std::vector<Index>& sizes) {
   std::vector<CheckCase> cases;
   const std::vector<Params> sets = parameter_sets(workload, subject.params);
   for (std::size_t set = 0; set < sets.size(); ++set) {
@@ -75,8 +81,11 @@ std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subj
       const bool in_thinned = is_last || !sizes.empty() || (i + set) % thinning == 0;
       const Problem problem = plan(chosen[i]);
       const auto add = [&](bool small_integers, bool unaligned) {
-        cases.push_back({varied, chosen[i], {.seed = seed + cases.size(), .small_integers = small_integers, .unaligned = unaligned},
-                         tuning_for(problem.items, cases.size())});
+        cases.push_back(
+            {varied,
+             chosen[i],
+             {.seed = seed + cases.size(), .small_integers = small_integers, .unaligned = unaligned},
+             tuning_for(problem.items, cases.size())});
       };
       if (set == 0 || in_thinned) add(false, false);
       if (set == 0 || (i + set) % (2 * thinning) == 2) add(false, true);

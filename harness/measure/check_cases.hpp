@@ -19,7 +19,8 @@ struct CheckCase {
 /// Sizes of 1, primes, and one either side of a vector, a block and a chunk; every tested parameter value;
 /// aligned and unaligned buffers; and exact passes on small integers where the workload allows them.
 /// Parameters in `subject` are kept, and `sizes` replaces the list of sizes.
-std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subject, std::uint64_t seed, const std::vector<Index>& sizes = {});
+std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subject, std::uint64_t seed,
+                                   const std::vector<Index>& sizes = {});
 
 /// Checks two calls in a row. The row's status and reason tell the outcome.
 Measurement check_contender(Bench& bench, const Contender& contender, const CheckCase& check);

@@ -17,7 +17,9 @@
 namespace breakeven {
 namespace {
 
-Unavailable cannot_start(int cause) { return Unavailable{std::string("cannot start a child process: ") + std::strerror(cause)}; }
+Unavailable cannot_start(int cause) {
+  return Unavailable{std::string("cannot start a child process: ") + std::strerror(cause)};
+}
 
 // Spawned, never forked: a fork would copy the state of threads that the child does not have.
 pid_t spawn_self(int socket) {
@@ -34,7 +36,8 @@ pid_t spawn_self(int socket) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   pid_t id = -1;
-  const int cause = posix_spawn(&id, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
+  const int cause =
+      posix_spawn(&id, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   if (cause != 0) throw cannot_start(cause);
   return id;

@@ -16,16 +16,17 @@ void compute_task(const Job& job, Rig& rig, const Entry& entry, const Send& send
   Measurement row = contender.row(job.subject, request.size, bench.problem());
   send({.kind = Message::Kind::working, .row = row});
 
-  with_series(bench, contender, search_space(contender, bench.workspace(), rig.host()).starts.front(), row, [&](Series& series) {
-    check_series(bench, series, row);
-    const Pointers outputs = series.outputs();
-    auto target = job.outputs.begin();
-    for (std::size_t b = 0; b < bench.problem().buffers.size(); ++b) {
-      if (!is_output(bench.problem().buffers[b])) continue;
-      const SharedArray array(*target++);
-      std::memcpy(array.bytes().data(), outputs[b], array.bytes().size());
-    }
-  });
+  with_series(bench, contender, search_space(contender, bench.workspace(), rig.host()).starts.front(), row,
+              [&](Series& series) {
+                check_series(bench, series, row);
+                const Pointers outputs = series.outputs();
+                auto target = job.outputs.begin();
+                for (std::size_t b = 0; b < bench.problem().buffers.size(); ++b) {
+                  if (!is_output(bench.problem().buffers[b])) continue;
+                  const SharedArray array(*target++);
+                  std::memcpy(array.bytes().data(), outputs[b], array.bytes().size());
+                }
+              });
   send({.kind = Message::Kind::row, .row = row});
 }
 

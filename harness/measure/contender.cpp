@@ -6,20 +6,26 @@
 namespace breakeven {
 namespace {
 
-bool runs_every_variant(const SeriesInfo& series) { return series.name == "cpu/simd" || series.data == Data::device; }
+bool runs_every_variant(const SeriesInfo& series) {
+  return series.name == "cpu/simd" || series.data == Data::device;
+}
 
 // The variants that exist in this type. Throws Unavailable if none does.
 std::vector<Variant> variants_in(const Entry& entry, const std::string& kind, Type dtype) {
   const std::span<const Variant> all = load_variants(entry.stem, kind);
   std::vector<Variant> variants;
-  std::copy_if(all.begin(), all.end(), std::back_inserter(variants), [&](const Variant& v) { return v.kernels.of(dtype) != nullptr; });
+  std::copy_if(all.begin(), all.end(), std::back_inserter(variants),
+               [&](const Variant& v) { return v.kernels.of(dtype) != nullptr; });
   if (variants.empty()) throw Unavailable("it has no " + kind + " kernel in " + std::string(name_of(dtype)));
   return variants;
 }
 
-void add_setting(Contender& contender, const std::string& setting) { contender.setting += (contender.setting.empty() ? "" : " ") + setting; }
+void add_setting(Contender& contender, const std::string& setting) {
+  contender.setting += (contender.setting.empty() ? "" : " ") + setting;
+}
 
-void sweep_over(std::vector<Contender>& contenders, const char* name, const std::vector<Index>& values, Index Tuning::*field) {
+void sweep_over(std::vector<Contender>& contenders, const char* name, const std::vector<Index>& values,
+                Index Tuning::*field) {
   if (values.empty()) return;
   std::vector<Contender> swept;
   for (const Contender& contender : contenders) {
@@ -32,15 +38,18 @@ void sweep_over(std::vector<Contender>& contenders, const char* name, const std:
   contenders = std::move(swept);
 }
 
-std::vector<Contender> with_kernels(const SeriesInfo& series, const Entry& entry, Type dtype, const Selection& selection,
-                                    const std::string& gpu_kind) {
-  if (series.name == "cpu/serial") return {{.series = &series, .variant = "loop", .kernel = entry.workload->loop.of(dtype)}};
+std::vector<Contender> with_kernels(const SeriesInfo& series, const Entry& entry, Type dtype,
+                                    const Selection& selection, const std::string& gpu_kind) {
+  if (series.name == "cpu/serial")
+    return {{.series = &series, .variant = "loop", .kernel = entry.workload->loop.of(dtype)}};
   std::vector<Contender> contenders;
   for (const std::string& kind : series.side == Side::cpu ? selection.isas : std::vector{gpu_kind}) {
     for (const Variant& variant : variants_in(entry, kind, dtype)) {
-      Contender& contender = contenders.emplace_back(Contender{.series = &series, .variant = variant.name, .kernel = variant.kernels.of(dtype)});
+      Contender& contender = contenders.emplace_back(
+          Contender{.series = &series, .variant = variant.name, .kernel = variant.kernels.of(dtype)});
       if (series.side == Side::cpu && selection.isas.size() > 1) add_setting(contender, kind);
-      if (series.side == Side::both) contender.host_kernel = variants_in(entry, selection.isas.back(), dtype).front().kernels.of(dtype);
+      if (series.side == Side::both)
+        contender.host_kernel = variants_in(entry, selection.isas.back(), dtype).front().kernels.of(dtype);
       if (!runs_every_variant(series)) break;
     }
   }
@@ -50,14 +59,15 @@ std::vector<Contender> with_kernels(const SeriesInfo& series, const Entry& entry
 }  // namespace
 
 Knobs knobs_of(std::string_view series) {
-  const bool chunks_on_streams = series.starts_with("gpu/streams") || series == "gpu/zero-copy" || series == "gpu/registered" || series == "hybrid";
+  const bool chunks_on_streams = series.starts_with("gpu/streams") || series == "gpu/zero-copy" ||
+                                 series == "gpu/registered" || series == "hybrid";
   return {.threads = series == "cpu/threads" || series == "gpu/staged" || series == "hybrid",
           .streams = chunks_on_streams,
           .chunk = chunks_on_streams || series == "gpu/staged"};
 }
 
-std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection, const std::string& gpu_kind,
-                                       const std::string& no_gpu_reason) {
+std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection,
+                                       const std::string& gpu_kind, const std::string& no_gpu_reason) {
   std::vector<Contender> all;
   for (const SeriesInfo& series : all_series) {
     const auto& asked = selection.series;
@@ -78,7 +88,8 @@ std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Sel
 }
 
 std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection, Rig& rig) {
-  return list_contenders(entry, dtype, selection, rig.gpu() != nullptr ? rig.gpu()->device().module_kind() : "", rig.no_gpu_reason());
+  return list_contenders(entry, dtype, selection,
+                         rig.gpu() != nullptr ? rig.gpu()->device().module_kind() : "", rig.no_gpu_reason());
 }
 
 Measurement Contender::row(const Subject& subject, Index size, const Problem& problem) const {
@@ -101,7 +112,8 @@ Measurement Contender::row(const Subject& subject, Index size, const Problem& pr
 std::unique_ptr<Series> Contender::make(Bench& bench, const Tuning& tuning) const {
   if (!unavailable.empty()) throw Unavailable(unavailable);
   Workers& team = bench.rig().pool().team(std::max<Index>(1, tuning.threads));
-  if (series->side == Side::cpu) return std::make_unique<cpu::HostSeries>(bench.workspace(), kernel, team, tuning);
+  if (series->side == Side::cpu)
+    return std::make_unique<cpu::HostSeries>(bench.workspace(), kernel, team, tuning);
 
   const std::string_view name = series->name;
   gpu::Site& site = series->data == Data::pinned ? bench.site_with_pinned_copy() : bench.site();
@@ -115,7 +127,8 @@ std::unique_ptr<Series> Contender::make(Bench& bench, const Tuning& tuning) cons
   if (name == "gpu/registered") return gpu::registered(site, kernel, tuning);
   if (name == "gpu/staged") return gpu::staged(site, kernel, team, tuning);
   const auto host_share_for = [&](Range range) -> gpu::HostShare {
-    auto executor = std::make_shared<cpu::Executor>(bench.workspace(), host_kernel, team, range, Tuning{.beyond_cache = tuning.beyond_cache});
+    auto executor = std::make_shared<cpu::Executor>(bench.workspace(), host_kernel, team, range,
+                                                    Tuning{.beyond_cache = tuning.beyond_cache});
     return [executor](const Pointers& buffers) { executor->run(buffers); };
   };
   return gpu::hybrid(site, kernel, host_share_for, tuning);

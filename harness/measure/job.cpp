@@ -4,9 +4,15 @@
 
 namespace breakeven {
 
-inline Names names(Type /*tag*/) { return {"f32", "f64", "extended", "u8", "i32", "i64"}; }
-inline Names names(Job::Task /*tag*/) { return {"describe", "probe", "sweep", "verify", "compute"}; }
-inline Names names(Message::Kind /*tag*/) { return {"working", "row", "size_done", "warning", "machine", "error", "finished"}; }
+inline Names names(Type /*tag*/) {
+  return {"f32", "f64", "extended", "u8", "i32", "i64"};
+}
+inline Names names(Job::Task /*tag*/) {
+  return {"describe", "probe", "sweep", "verify", "compute"};
+}
+inline Names names(Message::Kind /*tag*/) {
+  return {"working", "row", "size_done", "warning", "machine", "error", "finished"};
+}
 
 void fields(auto field, SharedArrayRef& array) {
   field("descriptor", array.descriptor);
@@ -60,9 +66,17 @@ Record decode(std::string_view line) {
 
 }  // namespace
 
-std::string encode(const Job& job) { return json::dump(json::write(job)) + "\n"; }
-std::string encode(const Message& message) { return json::dump(json::write(message)) + "\n"; }
-Job decode_job(std::string_view line) { return decode<Job>(line); }
-Message decode_message(std::string_view line) { return decode<Message>(line); }
+std::string encode(const Job& job) {
+  return json::dump(json::write(job)) + "\n";
+}
+std::string encode(const Message& message) {
+  return json::dump(json::write(message)) + "\n";
+}
+Job decode_job(std::string_view line) {
+  return decode<Job>(line);
+}
+Message decode_message(std::string_view line) {
+  return decode<Message>(line);
+}
 
 }  // namespace breakeven

@@ -30,15 +30,17 @@ void trace_phases(Series& series, double call_s, Measurement& row) {
 
 }  // namespace
 
-void Race::visit(const Contender& contender, const Tuning& tuning, Measurement& row, const std::function<void(Series&)>& action) {
+void Race::visit(const Contender& contender, const Tuning& tuning, Measurement& row,
+                 const std::function<void(Series&)>& action) {
   send_({.kind = Message::Kind::working, .row = contender.row(row, row.size, bench_.problem())});
   with_series(bench_, contender, tuning, row, action);
 }
 
-Tuning Race::tune(const Contender& contender, const SearchSpace& space, const Measurement& row, Index searches_left) {
+Tuning Race::tune(const Contender& contender, const SearchSpace& space, const Measurement& row,
+                  Index searches_left) {
   const double start_s = now_s();
   // One more share is kept for the samples.
-  const double end_s = start_s + (deadline_s_ - start_s) / static_cast<double>(searches_left + 1);
+  const double end_s = start_s + (allowance_s_ - optional_s_) / static_cast<double>(searches_left + 1);
   const auto time_s = [&](const Tuning& candidate) {
     Measurement trial = row;
     double seconds = std::numeric_limits<double>::infinity();
@@ -50,7 +52,8 @@ Tuning Race::tune(const Contender& contender, const SearchSpace& space, const Me
   return best;
 }
 
-void Race::enter(const Contender& contender, Measurement row, std::optional<Tuning>& tuning, Index searches_left) {
+void Race::enter(const Contender& contender, Measurement row, std::optional<Tuning>& tuning,
+                 Index searches_left) {
   Rival& rival = rivals_.emplace_back(Rival{.row = std::move(row)});
   if (rival.row.status != Status::ok) return;
   hints_.at_last_size = tuning;
@@ -71,12 +74,14 @@ void Race::enter(const Contender& contender, Measurement row, std::optional<Tuni
     const double call_s = check_series(bench_, series, rival.row);
     rival.row.first_call_s = call_s;
     // Some faults show only from the second call on.
-    if (space.moves.empty()) examine(series, call_s < slow_call_s ? check_series(bench_, series, rival.row) : call_s);
+    if (space.moves.empty())
+      examine(series, call_s < slow_call_s ? check_series(bench_, series, rival.row) : call_s);
   });
   Tuning chosen = space.starts.front();
   if (rival.row.status == Status::ok && !space.moves.empty()) {
     chosen = tune(contender, space, rival.row, searches_left);
-    visit(contender, chosen, rival.row, [&](Series& series) { examine(series, check_series(bench_, series, rival.row)); });
+    visit(contender, chosen, rival.row,
+          [&](Series& series) { examine(series, check_series(bench_, series, rival.row)); });
   }
   if (rival.row.status != Status::ok) return;
 
@@ -100,7 +105,7 @@ std::vector<Measurement> Race::finish(Index repeat) {
   std::optional<double> fewest_done_s;
   sample(rivals_, {repeat, [&] {
                      if (!fewest_done_s) fewest_done_s = now_s();
-                     return now_s() < deadline_s_;
+                     return now_s() - *fewest_done_s < allowance_s_ - optional_s_;
                    }});
   if (fewest_done_s) optional_s_ += now_s() - *fewest_done_s;
 

@@ -8,26 +8,29 @@ namespace breakeven {
 /// All contenders at one size: each is tuned, verified and traced, and then they are sampled in turns.
 class Race {
  public:
-  /// Searches and further samples stop at `deadline_s`, on the clock of `now_s`.
-  Race(Bench& bench, double deadline_s, Send send) : bench_(bench), deadline_s_(deadline_s), send_(std::move(send)) {}
+  /// Searches and samples past the fewest share `allowance_s`.
+  Race(Bench& bench, double allowance_s, Send send)
+      : bench_(bench), allowance_s_(allowance_s), send_(std::move(send)) {}
 
-  /// `row` is the contender's, without a result; one that is not ok is only passed through. `tuning` is what the
-  /// contender chose at the last size, and becomes what it chooses now.
+  /// `row` is the contender's, without a result; one that is not ok is only passed through. `tuning` is what
+  /// the contender chose at the last size, and becomes what it chooses now.
   void enter(const Contender& contender, Measurement row, std::optional<Tuning>& tuning, Index searches_left);
 
   /// The rows, in the order of entry.
   std::vector<Measurement> finish(Index repeat);
 
-  /// The time spent on searches and on samples past the fewest: what a tighter deadline would have saved.
+  /// The time spent on searches and on samples past the fewest: what was used of the allowance.
   [[nodiscard]] double optional_s() const { return optional_s_; }
 
  private:
-  void visit(const Contender& contender, const Tuning& tuning, Measurement& row, const std::function<void(Series&)>& action);
-  Tuning tune(const Contender& contender, const SearchSpace& space, const Measurement& row, Index searches_left);
+  void visit(const Contender& contender, const Tuning& tuning, Measurement& row,
+             const std::function<void(Series&)>& action);
+  Tuning tune(const Contender& contender, const SearchSpace& space, const Measurement& row,
+              Index searches_left);
   void learn_from(const Rival& rival, const Contender& contender, const Tuning& tuning);
 
   Bench& bench_;
-  double deadline_s_;
+  double allowance_s_;
   Send send_;
   Hints hints_;
   std::vector<Rival> rivals_;

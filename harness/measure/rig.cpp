@@ -18,8 +18,9 @@ void require_host_memory(Index needed_bytes, const char* purpose) {
   if (needed_bytes < 16 * mebi) return;  // Not worth asking the kernel.
   const Index available_bytes = cpu::available_memory_bytes();
   if (needed_bytes + 256 * mebi <= available_bytes) return;
-  throw Unavailable(fmt::format("needs {} of host memory for {}, and {} are free", bytes_text(static_cast<double>(needed_bytes)),
-                                purpose, bytes_text(static_cast<double>(available_bytes))));
+  throw Unavailable(fmt::format("needs {} of host memory for {}, and {} are free",
+                                bytes_text(static_cast<double>(needed_bytes)), purpose,
+                                bytes_text(static_cast<double>(available_bytes))));
 }
 
 Problem problem_that_fits(const Workload& workload, const Request& request) {
@@ -33,7 +34,9 @@ Problem problem_that_fits(const Workload& workload, const Request& request) {
 }  // namespace
 
 Rig::Rig(const Hardware& hardware, const Selection& selection, std::unique_ptr<gpu::Device> device)
-    : host_(cpu::describe_host(hardware.isa)), pool_(most_threads(host_, selection)), no_gpu_reason_(hardware.no_gpu_reason) {
+    : host_(cpu::describe_host(hardware.isa)),
+      pool_(most_threads(host_, selection)),
+      no_gpu_reason_(hardware.no_gpu_reason) {
   if (!no_gpu_reason_.empty()) return;
   try {
     if (!device) device = gpu::open_device(static_cast<int>(hardware.device));
@@ -65,6 +68,8 @@ gpu::Site& Bench::site_with_pinned_copy() {
   return site();
 }
 
-Reference& Bench::reference() { return reference_ ? *reference_ : reference_.emplace(workload_, dtype_, workspace_, reference_options_); }
+Reference& Bench::reference() {
+  return reference_ ? *reference_ : reference_.emplace(workload_, dtype_, workspace_, reference_options_);
+}
 
 }  // namespace breakeven

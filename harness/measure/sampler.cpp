@@ -16,7 +16,9 @@ constexpr double long_call_s = 0.02;
 // The median counts as sharp when its 95% interval is within this share on either side.
 constexpr double sharp = 0.02;
 
-int calls_per_sample(double call_s) { return static_cast<int>(std::clamp(least_sample_s / call_s, 1.0, 10000.0)); }
+int calls_per_sample(double call_s) {
+  return static_cast<int>(std::clamp(least_sample_s / call_s, 1.0, 10000.0));
+}
 
 double one_sample_s(Series& series, int calls) {
   series.restore();
@@ -29,7 +31,8 @@ void warm_up(Series& series, int calls) {
 }
 
 Index block_length(const Rival& rival, const SamplingRules& rules) {
-  if (rules.repeat > 0) return std::min(ceil_div(rules.repeat, least_rounds), rules.repeat - std::ssize(rival.row.samples_s));
+  if (rules.repeat > 0)
+    return std::min(ceil_div(rules.repeat, least_rounds), rules.repeat - std::ssize(rival.row.samples_s));
   if (rival.call_s < long_call_s / 10) return 5;
   return rival.call_s < long_call_s ? 3 : 1;
 }
@@ -39,7 +42,8 @@ bool wants_more(const Measurement& row, int rounds_done, const SamplingRules& ru
   if (rules.repeat > 0) return std::ssize(row.samples_s) < rules.repeat;
   if (rounds_done < least_rounds) return true;
   const Interval interval = median_interval(row.samples_s);
-  const bool is_sharp = row.samples_s.size() >= 6 && interval.high - interval.low <= 2 * sharp * median(row.samples_s);
+  const bool is_sharp =
+      row.samples_s.size() >= 6 && interval.high - interval.low <= 2 * sharp * median(row.samples_s);
   return !is_sharp && row.samples_s.size() < most_samples;
 }
 
@@ -55,7 +59,8 @@ void take_block(Rival& rival, const SamplingRules& rules) {
     const int calls = calls_per_sample(rival.call_s);
     rival.row.calls_per_sample = calls;
     if (rival.call_s < long_call_s) warm_up(series, calls);
-    for (Index i = 0; i < length; ++i) rival.row.samples_s.push_back(rounded(std::max(1e-12, one_sample_s(series, calls))));
+    for (Index i = 0; i < length; ++i)
+      rival.row.samples_s.push_back(rounded(std::max(1e-12, one_sample_s(series, calls))));
   });
 }
 

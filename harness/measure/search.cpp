@@ -4,8 +4,8 @@
 
 namespace breakeven {
 
-Tuning search(const std::vector<Tuning>& starts, const std::vector<Move>& moves, const std::function<double(const Tuning&)>& time_s,
-              const std::function<bool()>& may_go_on) {
+Tuning search(const std::vector<Tuning>& starts, const std::vector<Move>& moves,
+              const std::function<double(const Tuning&)>& time_s, const std::function<bool()>& may_go_on) {
   // A smaller gain is more likely noise, and following it would make the choice wander.
   constexpr double least_gain = 0.015;
   constexpr std::size_t most_trials = 24;
@@ -15,7 +15,9 @@ Tuning search(const std::vector<Tuning>& starts, const std::vector<Move>& moves,
   double best_s = time_s(best);
   std::vector<Tuning> tried = {best};
   const auto improves = [&](const Tuning& candidate) {
-    if (std::find(tried.begin(), tried.end(), candidate) != tried.end() || tried.size() >= most_trials || !may_go_on()) return false;
+    if (std::find(tried.begin(), tried.end(), candidate) != tried.end() || tried.size() >= most_trials ||
+        !may_go_on())
+      return false;
     tried.push_back(candidate);
     const double candidate_s = time_s(candidate);
     if (!(candidate_s < best_s * (1 - least_gain))) return false;

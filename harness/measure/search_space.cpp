@@ -6,7 +6,9 @@
 namespace breakeven {
 namespace {
 
-Index power_of_two_below(double number) { return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max(1.0, number)))); }
+Index power_of_two_below(double number) {
+  return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max(1.0, number))));
+}
 
 class Builder {
  public:
@@ -15,7 +17,7 @@ class Builder {
 
   void host_kernel() {
     start_.beyond_cache = traffic_.working_set_bytes > host_.cache_bytes / 2;
-    if (traffic_.working_set_bytes < 256 * kibi) return;
+    if (traffic_.working_set_bytes < 256 * kibi || traffic_.working_set_bytes > 2 * host_.cache_bytes) return;
     moves_.emplace_back([](Tuning tuning) {
       tuning.beyond_cache = !tuning.beyond_cache;
       return tuning;
@@ -27,19 +29,25 @@ class Builder {
     const Index least = std::min<Index>(2, host_.threads);
     const double work_bytes = static_cast<double>(traffic_.working_set_bytes) + problem_.flops / 2;
     const auto enough = static_cast<Index>(std::min(work_bytes / bytes_per_thread, 1e6));
-    start_.threads = enough >= host_.threads ? host_.threads : std::max(least, power_of_two_below(static_cast<double>(enough)));
+    start_.threads = enough >= host_.threads
+                         ? host_.threads
+                         : std::max(least, power_of_two_below(static_cast<double>(enough)));
     if (enough < 64 * host_.threads) scale(&Tuning::threads, least, host_.threads);
   }
 
   // The first upload and the last download overlap with nothing, and each chunk has a fixed cost of some
-  // microseconds. Their sum is least near the geometric mean of the whole and of what the bus moves in that time.
+  // microseconds. Their sum is least near the geometric mean of the whole and of what the bus moves in that
+  // time.
   void streams() {
     const Index most = round_up(ceil_div(problem_.items, 2), problem_.granule);
     start_.streams = 3;
-    start_.chunk_items = std::min(most, items_in(std::sqrt(static_cast<double>(traffic_.working_set_bytes) * mebi)));
+    start_.chunk_items =
+        std::min(most, items_in(std::sqrt(static_cast<double>(traffic_.working_set_bytes) * mebi)));
     scale(&Tuning::chunk_items, problem_.granule, most);
     for (const Index step : {1, -1}) {
-      add_move(&Tuning::streams, [step](Index count) { return std::clamp<Index>(count + step * std::max<Index>(1, count / 3), 2, 16); });
+      add_move(&Tuning::streams, [step](Index count) {
+        return std::clamp<Index>(count + step * std::max<Index>(1, count / 3), 2, 16);
+      });
     }
   }
 
@@ -48,7 +56,8 @@ class Builder {
     start_.chunk_items = problem_.items;
     if (traffic_.working_set_bytes < 256 * kibi) return;
     // One chunk and two are nearly alike, so the first step is a long one.
-    add_move(&Tuning::chunk_items, [granule = problem_.granule](Index items) { return std::max(granule, items / 8); });
+    add_move(&Tuning::chunk_items,
+             [granule = problem_.granule](Index items) { return std::max(granule, items / 8); });
     scale(&Tuning::chunk_items, problem_.granule, problem_.items);
     scale(&Tuning::streams, 1, 8);
   }
@@ -56,11 +65,12 @@ class Builder {
   // Slots that stay in a core's cache, and enough of them to give every thread work.
   void staged() {
     start_.threads = std::clamp<Index>(traffic_.working_set_bytes / (512 * kibi), 1, host_.threads);
-    const auto share_bytes = static_cast<double>(traffic_.working_set_bytes) / static_cast<double>(start_.threads);
+    const auto share_bytes =
+        static_cast<double>(traffic_.working_set_bytes) / static_cast<double>(start_.threads);
     start_.chunk_items = std::min(problem_.items, items_in(std::min<double>(1.5 * mebi, 2 * share_bytes)));
-    start_.mapped = Mapped::read_once;
-    scale(&Tuning::chunk_items, problem_.granule, problem_.items);
+    start_.mapped = first_route();
     other_routes();
+    scale(&Tuning::chunk_items, problem_.granule, problem_.items);
     scale(&Tuning::threads, 1, host_.threads);
   }
 
@@ -68,10 +78,12 @@ class Builder {
   void hybrid(const Hints& hints) {
     if (hints.threads) start_.beyond_cache = hints.threads->beyond_cache;
     moves_.clear();
+    start_.mapped = first_route();
     start_.gpu_share = hints.cpu_s > 0 && hints.gpu_s > 0 ? hints.cpu_s / (hints.cpu_s + hints.gpu_s) : 0.5;
     for (const double factor : {1.2, 1 / 1.2}) {
       moves_.emplace_back([factor](Tuning tuning) {
-        tuning.gpu_share = std::round(1e4 * tuning.gpu_share * factor / (1 + tuning.gpu_share * (factor - 1))) / 1e4;
+        tuning.gpu_share =
+            std::round(1e4 * tuning.gpu_share * factor / (1 + tuning.gpu_share * (factor - 1))) / 1e4;
         return tuning;
       });
     }
@@ -93,7 +105,8 @@ class Builder {
 
  private:
   [[nodiscard]] Index items_in(double bytes) const {
-    const Index items = power_of_two_below(bytes / static_cast<double>(std::max<Index>(1, traffic_.bytes_per_item)));
+    const Index items =
+        power_of_two_below(bytes / static_cast<double>(std::max<Index>(1, traffic_.bytes_per_item)));
     return std::max({items, problem_.granule, problem_.tile_items});
   }
 
@@ -109,6 +122,13 @@ class Builder {
     if (least >= most) return;
     add_move(field, [=](Index value) { return std::max(least, value / 2); });
     add_move(field, [=](Index value) { return std::min(most, value * 2); });
+  }
+
+  // A kernel that streams through its data is fastest in mapped memory. One that works in tiles is not.
+  [[nodiscard]] Mapped first_route() const {
+    return has(problem_, [](const Buffer& buffer) { return buffer.reread && buffer.role != Role::scratch; })
+               ? Mapped::none
+               : Mapped::read_once;
   }
 
   // Never Mapped::all: what a kernel rereads must not cross the bus each time.
@@ -131,7 +151,8 @@ class Builder {
 
 }  // namespace
 
-SearchSpace search_space(const Contender& contender, const Workspace& workspace, const HostInfo& host, const Hints& hints) {
+SearchSpace search_space(const Contender& contender, const Workspace& workspace, const HostInfo& host,
+                         const Hints& hints) {
   const std::string_view name = contender.series->name;
   Builder builder(contender, workspace, host);
   if (name == "cpu/simd" || name == "cpu/threads" || name == "hybrid") builder.host_kernel();

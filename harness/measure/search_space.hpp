@@ -23,6 +23,7 @@ struct Hints {
 };
 
 /// The first start is a rule of thumb that serves without any search.
-SearchSpace search_space(const Contender& contender, const Workspace& workspace, const HostInfo& host, const Hints& hints = {});
+SearchSpace search_space(const Contender& contender, const Workspace& workspace, const HostInfo& host,
+                         const Hints& hints = {});
 
 }  // namespace breakeven

@@ -13,7 +13,9 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-extern "C" void note_interrupt(int /*signal*/) { interrupted = 1; }
+extern "C" void note_interrupt(int /*signal*/) {
+  interrupted = 1;
+}
 
 Fault fault_in(Measurement row, std::string reason, bool hung) {
   row.status = Status::failed;
@@ -47,7 +49,10 @@ std::optional<Fault> run_child(const Job& job, const Watch& watch) {
       finished = message.kind == Message::Kind::finished;
       watch.on_message(message);
     } else if (now_s() - heard_s > watch.silence_limit_s) {
-      return fault_in(working, "it was stopped after " + seconds_text(watch.silence_limit_s) + " without an answer; see --time-limit", true);
+      return fault_in(working,
+                      "it was stopped after " + seconds_text(watch.silence_limit_s) +
+                          " without an answer; see --time-limit",
+                      true);
     }
     if (watch.on_tick) watch.on_tick();
   }

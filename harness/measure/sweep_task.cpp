@@ -38,7 +38,9 @@ class Sweep {
   }
 
  private:
-  [[nodiscard]] Request request(Index size) const { return request_for(workload_, job_.subject, size, data_.shapes()); }
+  [[nodiscard]] Request request(Index size) const {
+    return request_for(workload_, job_.subject, size, data_.shapes());
+  }
 
   // The row before any work: ok only if it is worth trying.
   [[nodiscard]] Measurement blank_row(std::size_t number, Index size, const Problem& problem) const {
@@ -54,7 +56,8 @@ class Sweep {
       for (const Measurement& fault : *earlier) {
         if (!fault.series.empty() && !same_contender(fault, row)) continue;
         if (fault.size == size) mark(Status::failed, fault.reason);
-        if (fault.size < size && earlier == &job_.hung) mark(Status::skipped, "it hung at size " + count_text(fault.size));
+        if (fault.size < size && earlier == &job_.hung)
+          mark(Status::skipped, "it hung at size " + count_text(fault.size));
       }
     }
     return row;
@@ -64,8 +67,11 @@ class Sweep {
     const Index size = job_.sizes[step];
     const Problem problem = plan_problem(workload_, request(size));
     std::vector<Measurement> rows;
-    for (std::size_t number = 0; number < contenders_.size(); ++number) rows.push_back(blank_row(number, size, problem));
-    if (std::none_of(rows.begin(), rows.end(), [](const Measurement& row) { return row.status == Status::ok; })) return rows;
+    for (std::size_t number = 0; number < contenders_.size(); ++number)
+      rows.push_back(blank_row(number, size, problem));
+    if (std::none_of(rows.begin(), rows.end(),
+                     [](const Measurement& row) { return row.status == Status::ok; }))
+      return rows;
     try {
       return race(step, problem, rows);
     } catch (const Unavailable& error) {
@@ -79,26 +85,31 @@ class Sweep {
   }
 
   // Throws Unavailable if even the fewest samples would overrun the budget, judging by the last size.
-  [[nodiscard]] double deadline_s(std::size_t step, double work) const {
-    if (job_.budget_s <= 0) return now_s() + efforts_s_[step];
+  [[nodiscard]] double allowance_s(std::size_t step, double work) const {
+    if (job_.budget_s <= 0) return efforts_s_[step];
     const double left_s = job_.budget_s - (now_s() - start_s_);
-    // A far larger size is judged as a few doublings, since fixed costs do not grow with it.
-    if (step > 0 && last_needed_s_ * std::min(work / last_work_, 4.0) > left_s) throw Unavailable("the time budget is spent; raise --budget");
-    const double remaining_s = std::accumulate(efforts_s_.begin() + static_cast<Index>(step), efforts_s_.end(), 0.0);
-    return now_s() + efforts_s_[step] * std::min(1.0, 0.85 * left_s / remaining_s);
+    // Fixed costs do not grow with the size, so a far larger one is judged as two doublings.
+    const double needed_s = last_needed_s_ * std::min(work / last_work_, 4.0);
+    if (needed_s > left_s) throw Unavailable("the time budget is spent; raise --budget");
+    const double remaining_s =
+        std::accumulate(efforts_s_.begin() + static_cast<Index>(step), efforts_s_.end(), 0.0);
+    const double share_s = 0.9 * left_s * efforts_s_[step] / remaining_s;
+    return std::clamp(share_s - needed_s, 0.25 * std::min(share_s, efforts_s_[step]), efforts_s_[step]);
   }
 
-  std::vector<Measurement> race(std::size_t step, const Problem& problem, const std::vector<Measurement>& blank) {
+  std::vector<Measurement> race(std::size_t step, const Problem& problem,
+                                const std::vector<Measurement>& blank) {
     const double begun_s = now_s();
     const double work = static_cast<double>(traffic_of(problem).working_set_bytes) + problem.flops;
-    const double end_s = deadline_s(step, work);
+    const double optional_s = allowance_s(step, work);
     Bench bench(rig_, workload_, request(job_.sizes[step]), data_.source());
     bench.reference();
 
     const auto searches = [&](const Contender& contender) {
-      return contender.unavailable.empty() && !search_space(contender, bench.workspace(), rig_.host()).moves.empty();
+      return contender.unavailable.empty() &&
+             !search_space(contender, bench.workspace(), rig_.host()).moves.empty();
     };
-    Race race(bench, end_s, send_);
+    Race race(bench, optional_s, send_);
     for (auto next = contenders_.begin(); next != contenders_.end(); ++next) {
       const auto number = next - contenders_.begin();
       race.enter(*next, blank[number], tunings_[number], std::count_if(next, contenders_.end(), searches));
@@ -108,7 +119,9 @@ class Sweep {
 
     for (std::size_t number = 0; number < rows.size() && !job_.sizes_were_asked; ++number) {
       if (rows[number].median_s.value_or(0) < too_slow_s) continue;
-      stopped_[number] = fmt::format("a call took over half a second at size {}; name larger sizes with --sizes", count_text(rows[number].size));
+      stopped_[number] =
+          fmt::format("a call took over half a second at size {}; name larger sizes with --sizes",
+                      count_text(rows[number].size));
     }
     last_needed_s_ = now_s() - begun_s - race.optional_s();
     last_work_ = work;
@@ -118,7 +131,9 @@ class Sweep {
   void warn_of_throttling() {
     const std::string cause = rig_.gpu() != nullptr ? rig_.gpu()->device().throttling() : "";
     if (cause.empty()) return;
-    send_({.text = fmt::format("The GPU's clock was held down by {} during {}, so its times may be slower than its best.", cause, workload_.name)});
+    send_({.text = fmt::format(
+               "The GPU's clock was held down by {} during {}, so its times may be slower than its best.",
+               cause, workload_.name)});
   }
 
   const Job& job_;
@@ -137,6 +152,8 @@ class Sweep {
 
 }  // namespace
 
-void sweep_task(const Job& job, Rig& rig, const Entry& entry, const Send& send) { Sweep(job, rig, entry, send).run(); }
+void sweep_task(const Job& job, Rig& rig, const Entry& entry, const Send& send) {
+  Sweep(job, rig, entry, send).run();
+}
 
 }  // namespace breakeven

@@ -10,8 +10,8 @@ namespace breakeven {
 void with_series(Bench& bench, const Contender& contender, const Tuning& tuning, Measurement& row,
                  const std::function<void(Series&)>& action);
 
-/// Poisons, calls once, and compares with the reference. It records the errors in the row, or makes it `wrong`.
-/// Returns the time that the call took on the host's clock.
+/// Poisons, calls once, and compares with the reference. It records the errors in the row, or makes it
+/// `wrong`. Returns the time that the call took on the host's clock.
 double check_series(Bench& bench, Series& series, Measurement& row);
 
 }  // namespace breakeven

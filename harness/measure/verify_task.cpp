@@ -7,10 +7,12 @@ namespace breakeven {
 
 void verify_task(const Job& job, Rig& rig, const Entry& entry, const Send& send) {
   const Workload& workload = *entry.workload;
-  const std::vector<Contender> contenders = list_contenders(entry, parse_dtype(job.subject.dtype), job.selection, rig);
+  const std::vector<Contender> contenders =
+      list_contenders(entry, parse_dtype(job.subject.dtype), job.selection, rig);
   const auto ended_a_child = [&](const Measurement& row) {
     const auto same = [&](const Measurement& fault) { return same_contender(fault, row); };
-    return std::any_of(job.crashed.begin(), job.crashed.end(), same) || std::any_of(job.hung.begin(), job.hung.end(), same);
+    return std::any_of(job.crashed.begin(), job.crashed.end(), same) ||
+           std::any_of(job.hung.begin(), job.hung.end(), same);
   };
   const JobData data(job);
   std::vector<CheckCase> cases = check_cases(workload, job.subject, job.seed, job.sizes);
@@ -29,7 +31,8 @@ void verify_task(const Job& job, Rig& rig, const Entry& entry, const Send& send)
       if (ended_a_child(row)) continue;
       if (contender.unavailable.empty()) send({.kind = Message::Kind::working, .row = row});
       row = check_contender(bench, contender, check);
-      if (row.status == Status::wrong || row.status == Status::failed) row.reason = check.label() + ": " + row.reason;
+      if (row.status == Status::wrong || row.status == Status::failed)
+        row.reason = check.label() + ": " + row.reason;
       send({.kind = Message::Kind::row, .row = row});
     }
   }

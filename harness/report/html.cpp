@@ -37,12 +37,15 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
   return text.empty() ? "" : fmt::format("<{0}{2}>{1}</{0}>\n", tag, escaped(text), attributes);
 }
 
-std::string warning(std::string_view text) { return element("p", text, R"( class="warning")"); }
+std::string warning(std::string_view text) {
+  return element("p", text, R"( class="warning")");
+}
 
 std::string table_html(const Table& table) {
   if (table.rows.empty()) return "";
   const auto cell = [&](const char* tag, std::size_t column, const std::string& text) {
-    return fmt::format("<{0}{2}>{1}</{0}>", tag, escaped(text), table.columns[column].is_number ? R"( class="n")" : "");
+    return fmt::format("<{0}{2}>{1}</{0}>", tag, escaped(text),
+                       table.columns[column].is_number ? R"( class="n")" : "");
   };
   std::string html = R"(<div class="scroll"><table>)" + element("caption", table.caption) + "<tr>";
   for (std::size_t i = 0; i < table.columns.size(); ++i) html += cell("th", i, table.columns[i].title);
@@ -53,7 +56,8 @@ std::string table_html(const Table& table) {
   return html + "</tr></table></div>\n";
 }
 
-void add_line(Chart& chart, const Rows& rows, const std::string& name, std::string_view style, const Rows::Filter& filter) {
+void add_line(Chart& chart, const Rows& rows, const std::string& name, std::string_view style,
+              const Rows::Filter& filter) {
   Chart::Line line{name, std::string(style)};
   for (const Index size : rows.sizes()) {
     const Measurement* row = rows.fastest_at(size, filter);
@@ -66,7 +70,10 @@ void add_line(Chart& chart, const Rows& rows, const std::string& name, std::stri
 
 std::string charts_html(const Results& results, const Subject& subject, const Rows& rows) {
   const Verdict* verdict = find_verdict(results, subject, end_to_end.name);
-  Chart sides{"Time against size: the best of each side", unit_of(results, subject), {}, verdict != nullptr ? verdict->size : std::nullopt};
+  Chart sides{"Time against size: the best of each side",
+              unit_of(results, subject),
+              {},
+              verdict != nullptr ? verdict->size : std::nullopt};
   add_line(sides, rows, "serial CPU", "cpu/serial", is_serial);
   add_line(sides, rows, "best CPU", "cpu/threads", on_cpu);
   add_line(sides, rows, "GPU, end to end", "gpu/staged", end_to_end.allows);
@@ -79,10 +86,14 @@ std::string charts_html(const Results& results, const Subject& subject, const Ro
   for (const Measurement* row : rows.all()) {
     const std::string name = rows.name_of(*row);
     if (row->series == "gpu/streams" && row->setting.empty()) {
-      timelines += timeline_svg(fmt::format("{} at {} {}: the first copies and kernels{}", name, count_text(row->size), sides.size_unit,
-                                            row->source == Origin::recorded ? ", recorded" : ""), row->timeline);
+      timelines +=
+          timeline_svg(fmt::format("{} at {} {}: the first copies and kernels{}", name, count_text(row->size),
+                                   sides.size_unit, row->source == Origin::recorded ? ", recorded" : ""),
+                       row->timeline);
     }
-    if (!row->is_timed() || std::any_of(every.lines.begin(), every.lines.end(), [&](const Chart::Line& line) { return line.name == name; })) continue;
+    if (!row->is_timed() || std::any_of(every.lines.begin(), every.lines.end(),
+                                        [&](const Chart::Line& line) { return line.name == name; }))
+      continue;
     add_line(every, rows, name, row->series, [&](const Measurement& other) {
       return other.series == row->series && other.variant == row->variant && other.setting == row->setting;
     });
@@ -93,13 +104,16 @@ std::string charts_html(const Results& results, const Subject& subject, const Ro
 std::string subject_html(const Results& results, const Subject& subject) {
   const Rows rows(results, subject);
   std::string html = element("h2", subject.label());
-  if (const auto info = results.workloads.find(subject.workload); info != results.workloads.end()) html += "<p>" + element("code", info->second.formula) + "</p>";
+  if (const auto info = results.workloads.find(subject.workload); info != results.workloads.end())
+    html += "<p>" + element("code", info->second.formula) + "</p>";
   for (const std::string& line : missing_rows(results, rows, false)) html += warning(line);
   html += charts_html(results, subject, rows) + "<ul>";
   for (const Scenario* scenario : all_scenarios) {
-    if (const Verdict* verdict = find_verdict(results, subject, scenario->name)) html += element("li", verdict->reason);
+    if (const Verdict* verdict = find_verdict(results, subject, scenario->name))
+      html += element("li", verdict->reason);
   }
-  html += "</ul>" + table_html(size_table(results, rows, 1000)) + table_html(series_table(results, rows, true)) + element("p", recorded_note(results));
+  html += "</ul>" + table_html(size_table(results, rows, 1000)) +
+          table_html(series_table(results, rows, true)) + element("p", recorded_note(results));
   for (const std::string& line : missing_rows(results, rows, true)) {
     if (line.starts_with("Skipped")) html += element("p", line);
   }
@@ -110,9 +124,11 @@ std::string method_html(const Results& results) {
   const Machine& machine = results.machine;
   Table set_up{.columns = {{"item", false}, {"in this run", false}},
                .rows = {{"CPU", cpu_text(machine.cpu)},
-                        {"GPU", machine.gpu ? gpu_text(*machine.gpu) + ", driver " + machine.gpu->driver : "none, since " + machine.no_gpu_reason},
+                        {"GPU", machine.gpu ? gpu_text(*machine.gpu) + ", driver " + machine.gpu->driver
+                                            : "none, since " + machine.no_gpu_reason},
                         {"system", machine.cpu.system},
-                        {"data", results.inputs.empty() ? fmt::format("generated from seed {}", results.seed) : join(results.inputs)},
+                        {"data", results.inputs.empty() ? fmt::format("generated from seed {}", results.seed)
+                                                        : join(results.inputs)},
                         {"date", results.date},
                         {"breakeven", results.version}}};
   for (const auto& [name, value] : machine.build) set_up.rows.push_back({name, value});
@@ -120,13 +136,17 @@ std::string method_html(const Results& results) {
   Table clocks{.columns = {{"series", false}, {"what its clock covers", false}}};
   for (const SeriesInfo& series : all_series) {
     const auto is_used = [&](const Measurement& row) { return row.series == series.name && row.is_timed(); };
-    if (std::any_of(results.measurements.begin(), results.measurements.end(), is_used)) clocks.rows.push_back({std::string(series.name), std::string(series.covers)});
+    if (std::any_of(results.measurements.begin(), results.measurements.end(), is_used))
+      clocks.rows.push_back({std::string(series.name), std::string(series.covers)});
   }
   const char* method =
-      "Every time is the median of warm calls, and was taken only after the series had matched a reference in higher precision at that size. "
-      "Set-up (allocation and pinning) and the first call are shown apart. A speed-up is the CPU's time over the GPU's end-to-end time, so above 1 the GPU is faster. "
+      "Every time is the median of warm calls, and was taken only after the series had matched a reference "
+      "in higher precision at that size. "
+      "Set-up (allocation and pinning) and the first call are shown apart. A speed-up is the CPU's time over "
+      "the GPU's end-to-end time, so above 1 the GPU is faster. "
       "A share is the least time that the measured limit allows, over the median.";
-  return element("h2", "Set-up") + table_html(set_up) + table_html(clocks) + element("p", clocks.rows.empty() ? "" : method);
+  return element("h2", "Set-up") + table_html(set_up) + table_html(clocks) +
+         element("p", clocks.rows.empty() ? "" : method);
 }
 
 }  // namespace
@@ -135,10 +155,14 @@ std::string html_report(const Results& results) {
   std::string html(head);
   const std::vector<Subject> subjects = subjects_of(results);
   const Machine& machine = results.machine;
-  html += element("p", fmt::format("CPU: {}. GPU: {}.", cpu_text(machine.cpu), machine.gpu ? gpu_text(*machine.gpu) : "none, since " + machine.no_gpu_reason));
+  html += element("p",
+                  fmt::format("CPU: {}. GPU: {}.", cpu_text(machine.cpu),
+                              machine.gpu ? gpu_text(*machine.gpu) : "none, since " + machine.no_gpu_reason));
   for (const std::string& text : results.warnings) html += warning(text);
   html += table_html(verdict_table(results)) + warning(recorded_note(results));
-  for (const Subject& subject : subjects) html += fmt::format("<p><b>{}.</b> {}</p>\n", escaped(subject.label()), escaped(conclusion(results, subject)));
+  for (const Subject& subject : subjects)
+    html += fmt::format("<p><b>{}.</b> {}</p>\n", escaped(subject.label()),
+                        escaped(conclusion(results, subject)));
   for (const Subject& subject : subjects) html += subject_html(results, subject);
   if (!results.probe.advice.empty()) html += element("h2", "This machine's limits and fixed costs");
   for (const Advice& advice : results.probe.advice) {

@@ -17,15 +17,19 @@ struct CurveColumn {
   Cell cell;
 };
 
-std::string as_time(double /*x*/, double seconds) { return seconds_text(seconds); }
+std::string as_time(double /*x*/, double seconds) {
+  return seconds_text(seconds);
+}
 Cell as_rate(double factor = 1) {
   return [factor](double x, double seconds) { return rate_text(factor * x / seconds); };
 }
-std::string as_count(double x) { return count_text(static_cast<Index>(x)); }
+std::string as_count(double x) {
+  return count_text(static_cast<Index>(x));
+}
 
 // The first column's curve gives the rows: every `stride`-th point from the last, and the first.
-Table curve_table(const Probe& probe, const char* x_title, const std::function<std::string(double)>& x_text, std::size_t stride,
-                  const std::vector<CurveColumn>& columns) {
+Table curve_table(const Probe& probe, const char* x_title, const std::function<std::string(double)>& x_text,
+                  std::size_t stride, const std::vector<CurveColumn>& columns) {
   const Curve* leading = curve_named(probe, columns.front().curve);
   if (leading == nullptr) return {};
   Table table{.columns = {{x_title}}};
@@ -40,8 +44,10 @@ Table curve_table(const Probe& probe, const char* x_title, const std::function<s
     std::vector<std::string>& cells = table.rows.emplace_back(1, x_text(x));
     for (const CurveColumn& column : columns) {
       const Curve* curve = curve_named(probe, column.curve);
-      const auto point = curve == nullptr ? 0 : std::find(curve->x.begin(), curve->x.end(), x) - curve->x.begin();
-      cells.push_back(curve != nullptr && point < std::ssize(curve->x) ? column.cell(x, curve->median_s[point]) : "");
+      const auto point =
+          curve == nullptr ? 0 : std::find(curve->x.begin(), curve->x.end(), x) - curve->x.begin();
+      cells.push_back(
+          curve != nullptr && point < std::ssize(curve->x) ? column.cell(x, curve->median_s[point]) : "");
     }
   }
   table.drop_empty_columns();
@@ -49,17 +55,26 @@ Table curve_table(const Probe& probe, const char* x_title, const std::function<s
 }
 
 Table fit_table(const Figures& figures) {
-  Table table{.columns = {{"copy", false}, {"latency"}, {"fitted rate"}, {"peak"}, {"50% from"}, {"90% from"}, {"95% from"}}};
-  for (const auto& [title, name] : {std::pair{"pinned upload", "pinned_upload"}, {"pinned download", "pinned_download"},
-                                    {"pageable upload", "pageable_upload"}, {"pageable download", "pageable_download"}}) {
-    const auto of = [&figures, prefix = std::string(name)](const char* suffix) { return figure(figures, prefix + suffix); };
-    table.rows.push_back({title, seconds_text(of("_latency_s")), rate_text(of("_fitted_bytes_per_s")), rate_text(of("_peak_bytes_per_s")),
-                          bytes_text(of("_50_percent_bytes")), bytes_text(of("_90_percent_bytes")), bytes_text(of("_95_percent_bytes"))});
+  Table table{
+      .columns = {
+          {"copy", false}, {"latency"}, {"fitted rate"}, {"peak"}, {"50% from"}, {"90% from"}, {"95% from"}}};
+  for (const auto& [title, name] : {std::pair{"pinned upload", "pinned_upload"},
+                                    {"pinned download", "pinned_download"},
+                                    {"pageable upload", "pageable_upload"},
+                                    {"pageable download", "pageable_download"}}) {
+    const auto of = [&figures, prefix = std::string(name)](const char* suffix) {
+      return figure(figures, prefix + suffix);
+    };
+    table.rows.push_back({title, seconds_text(of("_latency_s")), rate_text(of("_fitted_bytes_per_s")),
+                          rate_text(of("_peak_bytes_per_s")), bytes_text(of("_50_percent_bytes")),
+                          bytes_text(of("_90_percent_bytes")), bytes_text(of("_95_percent_bytes"))});
   }
   return table;
 }
 
-Cell mix_rate(const Mix& mix) { return as_rate(mix.bytes_per_item / working_set_per_item); }
+Cell mix_rate(const Mix& mix) {
+  return as_rate(mix.bytes_per_item / working_set_per_item);
+}
 
 }  // namespace
 
@@ -67,37 +82,51 @@ std::vector<Table> probe_tables(const Results& results, std::string_view topic) 
   const Probe& probe = results.probe;
   if (topic == "bus") {
     return {curve_table(probe, "block", bytes_text, 3,
-                        {{"pinned up", "pinned_upload_by_bytes", as_time}, {"", "pinned_upload_by_bytes", as_rate()},
-                         {"pinned down", "pinned_download_by_bytes", as_rate()}, {"both at once", "pinned_both_by_bytes", as_rate(2)},
-                         {"pageable up", "pageable_upload_by_bytes", as_rate()}, {"pageable down", "pageable_download_by_bytes", as_rate()}}),
+                        {{"pinned up", "pinned_upload_by_bytes", as_time},
+                         {"", "pinned_upload_by_bytes", as_rate()},
+                         {"pinned down", "pinned_download_by_bytes", as_rate()},
+                         {"both at once", "pinned_both_by_bytes", as_rate(2)},
+                         {"pageable up", "pageable_upload_by_bytes", as_rate()},
+                         {"pageable down", "pageable_download_by_bytes", as_rate()}}),
             fit_table(probe.figures)};
   }
   if (topic == "allocation") {
     return {curve_table(probe, "block", bytes_text, 1,
-                        {{"cudaMalloc", "malloc_by_bytes", as_time}, {"cudaFree", "free_by_bytes", as_time}, {"from the pool", "pool_malloc_by_bytes", as_time},
-                         {"cudaHostAlloc", "host_alloc_by_bytes", as_time}, {"cudaFreeHost", "host_free_by_bytes", as_time},
-                         {"register", "register_by_bytes", as_time}, {"unregister", "unregister_by_bytes", as_time}})};
+                        {{"cudaMalloc", "malloc_by_bytes", as_time},
+                         {"cudaFree", "free_by_bytes", as_time},
+                         {"from the pool", "pool_malloc_by_bytes", as_time},
+                         {"cudaHostAlloc", "host_alloc_by_bytes", as_time},
+                         {"cudaFreeHost", "host_free_by_bytes", as_time},
+                         {"register", "register_by_bytes", as_time},
+                         {"unregister", "unregister_by_bytes", as_time}})};
   }
   if (topic == "launches") {
-    return {curve_table(probe, "share of gaps", [](double q) { return fmt::format("{:g}%", 100 * q); }, 1, {{"are at most", "gap_by_quantile", as_time}}),
+    return {curve_table(probe, "share of gaps", [](double q) { return fmt::format("{:g}%", 100 * q); }, 1,
+                        {{"are at most", "gap_by_quantile", as_time}}),
             curve_table(probe, "kernel", seconds_text, 2,
                         {{"one starts every", "period_by_kernel_s", as_time},
-                         {"GPU busy", "period_by_kernel_s", [](double x, double seconds) { return percent_text(x / seconds); }}})};
+                         {"GPU busy", "period_by_kernel_s",
+                          [](double x, double seconds) { return percent_text(x / seconds); }}})};
   }
   if (topic == "latency") {
     return {curve_table(probe, "working set", bytes_text, 2,
-                        {{"device read", "gpu_read_by_bytes", mix_rate(mixes[0])}, {"copy", "gpu_copy_by_bytes", mix_rate(mixes[1])},
+                        {{"device read", "gpu_read_by_bytes", mix_rate(mixes[0])},
+                         {"copy", "gpu_copy_by_bytes", mix_rate(mixes[1])},
                          {"update", "gpu_update_by_bytes", mix_rate(mixes[2])}}),
             curve_table(probe, "threads in flight", as_count, 2,
-                        {{"zero-copy read", "zero_copy_byte_by_threads", [](double /*x*/, double seconds) { return rate_text(1 / seconds); }}})};
+                        {{"zero-copy read", "zero_copy_byte_by_threads",
+                          [](double /*x*/, double seconds) { return rate_text(1 / seconds); }}})};
   }
   if (topic == "cpu") {
     const double bytes = figure(probe.figures, "cpu_read_by_threads_bytes");
     return {curve_table(probe, "working set", bytes_text, 1,
-                        {{"read, 1 thread", "cpu_read_1_thread_by_bytes", mix_rate(mixes[0])}, {"read, all", "cpu_read_by_bytes", mix_rate(mixes[0])},
-                         {"copy, all", "cpu_copy_by_bytes", mix_rate(mixes[1])}, {"update, all", "cpu_update_by_bytes", mix_rate(mixes[2])}}),
+                        {{"read, 1 thread", "cpu_read_1_thread_by_bytes", mix_rate(mixes[0])},
+                         {"read, all", "cpu_read_by_bytes", mix_rate(mixes[0])},
+                         {"copy, all", "cpu_copy_by_bytes", mix_rate(mixes[1])},
+                         {"update, all", "cpu_update_by_bytes", mix_rate(mixes[2])}}),
             curve_table(probe, "threads", as_count, 1,
-                        {{"read", "cpu_read_by_threads", [bytes](double /*x*/, double seconds) { return rate_text(bytes / seconds); }}})};
+                        {{"read", "cpu_read_by_threads",
+                          [bytes](double /*x*/, double seconds) { return rate_text(bytes / seconds); }}})};
   }
   return {};
 }

@@ -25,11 +25,14 @@ std::string paragraph(std::string_view text, std::size_t width, std::string_view
 std::string start_up_text(const Results& results) {
   const Figures& figures = results.probe.figures;
   if (!figures.contains("context_s")) return "";
-  std::string text = fmt::format("Not in these times: creating the context ({}), the first launch ({})", seconds_text(figure(figures, "context_s")),
+  std::string text = fmt::format("Not in these times: creating the context ({}), the first launch ({})",
+                                 seconds_text(figure(figures, "context_s")),
                                  seconds_text(figure(figures, "first_launch_s")));
   if (figures.contains("example_host_alloc_s")) {
-    text += fmt::format(", and per {} allocation ({}) and pinning ({})", bytes_text(figure(figures, "example_bytes")),
-                        seconds_text(figure(figures, "example_malloc_s")), seconds_text(figure(figures, "example_host_alloc_s")));
+    text += fmt::format(", and per {} allocation ({}) and pinning ({})",
+                        bytes_text(figure(figures, "example_bytes")),
+                        seconds_text(figure(figures, "example_malloc_s")),
+                        seconds_text(figure(figures, "example_host_alloc_s")));
   }
   return text + ".";
 }
@@ -63,8 +66,9 @@ std::string table_text(const Table& table, std::string_view indent) {
 
 std::string machine_text(const Results& results) {
   const Machine& machine = results.machine;
-  return fmt::format("CPU: {}\nGPU: {}\n", printable(cpu_text(machine.cpu)),
-                     printable(machine.gpu ? gpu_text(*machine.gpu) : "none, since " + machine.no_gpu_reason));
+  return fmt::format(
+      "CPU: {}\nGPU: {}\n", printable(cpu_text(machine.cpu)),
+      printable(machine.gpu ? gpu_text(*machine.gpu) : "none, since " + machine.no_gpu_reason));
 }
 
 std::string comparison_text(const Results& results, std::size_t width) {
@@ -72,7 +76,8 @@ std::string comparison_text(const Results& results, std::size_t width) {
   const std::vector<Subject> subjects = subjects_of(results);
   for (const Subject& subject : subjects) {
     const Rows rows(results, subject);
-    text += fmt::format("\n{}\n{}", printable(subject.label()), table_text(size_table(results, rows, results.inputs.empty() ? 10 : 12)));
+    text += fmt::format("\n{}\n{}", printable(subject.label()),
+                        table_text(size_table(results, rows, results.inputs.empty() ? 10 : 12)));
     if (!rows.sizes().empty()) text += "\n" + table_text(series_table(results, rows, false));
     for (const std::string& line : missing_rows(results, rows, true)) text += paragraph(line, width, "  ");
   }
@@ -80,7 +85,8 @@ std::string comparison_text(const Results& results, std::size_t width) {
   for (const std::string& note : {recorded_note(results), start_up_text(results)}) {
     if (!note.empty()) text += paragraph(note, width);
   }
-  for (const Subject& subject : subjects) text += "\n" + paragraph(subject.label() + ": " + conclusion(results, subject), width);
+  for (const Subject& subject : subjects)
+    text += "\n" + paragraph(subject.label() + ": " + conclusion(results, subject), width);
   return text;
 }
 

@@ -8,7 +8,7 @@ namespace breakeven::chain {
 /// to show in the result. Both constants are exact in float32.
 template <class V>
 BREAKEVEN_HOST_DEVICE V step(V x) {
-  return x * V(1 - 0x1p-10) + V(0x1p-9);
+  return multiply_add(x, V(1 - 0x1p-10), V(0x1p-9));
 }
 
 }  // namespace breakeven::chain

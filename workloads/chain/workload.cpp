@@ -41,14 +41,16 @@ Problem plan(const Request& request) {
   const bool whole_file = !request.inputs.empty() && element_count(request.inputs[0]) == request.size;
   return {.items = request.size,
           .flops = 2 * steps * static_cast<double>(request.size),
-          .buffers = {{.name = "x"}, {.name = "y", .role = Role::out, .shape = whole_file ? request.inputs[0] : Shape{}}},
+          .buffers = {{.name = "x"},
+                      {.name = "y", .role = Role::out, .shape = whole_file ? request.inputs[0] : Shape{}}},
           .error = {.roundings = 2 * steps + 1}};
 }
 
 }  // namespace
 
 BREAKEVEN_WORKLOAD(.name = "chain", .family = "elementwise",
-                   .formula = "y = x, then `steps` times y[i] = y[i] * (1 - 2^-10) + 2^-9", .last_size = 1 << 20,
+                   .formula = "y = x, then `steps` times y[i] = y[i] * (1 - 2^-10) + 2^-9",
+                   .last_size = 1 << 20,
                    .parameters = {{.name = "steps",
                                    .help = "dependent steps, each a kernel of its own unless fused",
                                    .initial = 300,

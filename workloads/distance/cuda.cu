@@ -42,8 +42,8 @@ __global__ void short_rows(const T* __restrict__ a, const T* __restrict__ b, T* 
 
 // Any length: 2^`lanes_log2` neighbouring threads share a row, so that a warp reads consecutive addresses.
 template <Metric metric, int width, class T>
-__global__ void long_rows(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ d, Index rows, int dim,
-                          int lanes_log2) {
+__global__ void long_rows(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ d, Index rows,
+                          int dim, int lanes_log2) {
   const int lanes = 1 << lanes_log2;
   const int lane = threadIdx.x & (lanes - 1);
   const Index i = cuda::thread_index() >> lanes_log2;
@@ -83,7 +83,8 @@ struct Launch {
   template <Metric metric, int length>
   void of_length() const {
     constexpr int group = rows_per_thread<T>(length);
-    short_rows<metric, length, group><<<cuda::blocks_for(rows, block * group), block, 0, stream>>>(a, b, d, rows);
+    short_rows<metric, length, group>
+        <<<cuda::blocks_for(rows, block * group), block, 0, stream>>>(a, b, d, rows);
   }
 
   template <Metric metric>

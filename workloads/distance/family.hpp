@@ -25,7 +25,9 @@ inline Parameter metric_parameter() {
           .choices = {"euclidean", "sqeuclidean", "manhattan", "cosine"}};
 }
 
-inline Metric metric_of(const Request& request) { return static_cast<Metric>(request.value<int>("metric")); }
+inline Metric metric_of(const Request& request) {
+  return static_cast<Metric>(request.value<int>("metric"));
+}
 
 /// A sum of `dim` terms that are never negative has a relative error of at most `dim` roundings, in any
 /// order, and each term brings three more. A cosine is at most 1 and has two such sums' worth of error, which
@@ -49,8 +51,8 @@ inline ErrorBound error_bound(const Request& request) {
 inline Value common_dim(const std::vector<Shape>& shapes) {
   const auto dim_of = [](const Shape& shape) { return element_count(shape) / shape.front(); };
   if (dim_of(shapes.front()) != dim_of(shapes.back())) {
-    throw UsageError("the inputs must have rows of equal length, but their shapes are " + shape_text(shapes.front()) +
-                     " and " + shape_text(shapes.back()));
+    throw UsageError("the inputs must have rows of equal length, but their shapes are " +
+                     shape_text(shapes.front()) + " and " + shape_text(shapes.back()));
   }
   return {"dim", static_cast<double>(dim_of(shapes.front()))};
 }

@@ -16,12 +16,12 @@ template <Metric metric, class V>
 BREAKEVEN_HOST_DEVICE V accumulate(V sum, V a, V b) {
   using std::abs;
   if constexpr (metric == Metric::cosine) {
-    return sum + a * b;
+    return multiply_add(a, b, sum);
   } else if constexpr (metric == Metric::manhattan) {
     return sum + abs(a - b);
   } else {
     const V difference = a - b;
-    return sum + difference * difference;
+    return multiply_add(difference, difference, sum);
   }
 }
 

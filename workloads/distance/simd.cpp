@@ -71,8 +71,9 @@ void short_rows(const Rows<T> rows) {
     Sums<metric, Batch<T>> s[dim];
     for (Index k = 0; k < dim; ++k) s[k].add(simd::load(a + k * width<T>), simd::load(b + k * width<T>));
     if constexpr (dim == 3) {
-      writer.store(i, finish<metric>(add_triples(s[0].ab, s[1].ab, s[2].ab), add_triples(s[0].aa, s[1].aa, s[2].aa),
-                                     add_triples(s[0].bb, s[1].bb, s[2].bb)));
+      writer.store(
+          i, finish<metric>(add_triples(s[0].ab, s[1].ab, s[2].ab), add_triples(s[0].aa, s[1].aa, s[2].aa),
+                            add_triples(s[0].bb, s[1].bb, s[2].bb)));
     } else {
       writer.store(i, fold<dim>(s).distance());
     }
@@ -89,7 +90,9 @@ void long_rows(const Rows<T> rows) {
   T lane_numbers[width<T>];
   for (Index lane = 0; lane < width<T>; ++lane) lane_numbers[lane] = static_cast<T>(lane);
   const auto in_tail = simd::load(lane_numbers) >= Batch<T>(static_cast<T>(width<T> - tail));
-  const auto load_tail = [&](const T* row) { return xsimd::select(in_tail, simd::load(row + dim - width<T>), Batch<T>(0)); };
+  const auto load_tail = [&](const T* row) {
+    return xsimd::select(in_tail, simd::load(row + dim - width<T>), Batch<T>(0));
+  };
 
   // For the first few short rows that last load would begin before the array.
   Index i = 0;

@@ -12,7 +12,8 @@ void loop(const Chunk& chunk) {
   T* d = chunk.out<T>("d");
   with_metric(chunk, [&](auto metric) {
     const auto rows_of = [&](auto length) {
-      for (Index i = 0; i < chunk.items; ++i) d[i] = between<metric.value>(a + i * length, b + i * length, length);
+      for (Index i = 0; i < chunk.items; ++i)
+        d[i] = between<metric.value>(a + i * length, b + i * length, length);
     };
     // Nobody would write a loop over two or three coordinates, so the compiler may unroll those.
     if (dim == 2) return rows_of(std::integral_constant<Index, 2>{});
@@ -40,7 +41,9 @@ Fit fit(const std::vector<Shape>& shapes) {
 
 }  // namespace
 
-BREAKEVEN_WORKLOAD(.name = "distance", .family = "distance", .formula = "d[i] = metric(row i of A, row i of B)",
-                   .unit = "pairs", .stands_for_family = true,
-                   .parameters = {dim_parameter(2, {1, 3, 4, 5, 17, 128, 1000}), metric_parameter(), cuda_block()},
+BREAKEVEN_WORKLOAD(.name = "distance", .family = "distance",
+                   .formula = "d[i] = metric(row i of A, row i of B)", .unit = "pairs",
+                   .stands_for_family = true,
+                   .parameters = {dim_parameter(2, {1, 3, 4, 5, 17, 128, 1000}), metric_parameter(),
+                                  cuda_block()},
                    .plan = plan, .loop = BREAKEVEN_LOOP(loop), .min_inputs = 2, .max_inputs = 2, .fit = fit)

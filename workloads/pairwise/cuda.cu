@@ -1,5 +1,5 @@
-// Built like a matrix product. A block of 16 x 16 threads computes a square tile of distances; slices of A and
-// B pass through shared memory, and each thread keeps `span` x `span` sums in registers, so that a value
+// Built like a matrix product. A block of 16 x 16 threads computes a square tile of distances; slices of A
+// and B pass through shared memory, and each thread keeps `span` x `span` sums in registers, so that a value
 // read from shared memory serves `span` pairs.
 #include <breakeven/cuda.cuh>
 
@@ -26,7 +26,8 @@ struct Tiling {
   __device__ static int row_of(int thread, int r) { return r / run * side * run + thread * run + r % run; }
 
   // Coordinates and rows that do not exist read as zero, which adds nothing to any metric's sums.
-  __device__ static void fetch(T (&held)[loads], const T* __restrict__ tile, int valid_rows, int dim, int first) {
+  __device__ static void fetch(T (&held)[loads], const T* __restrict__ tile, int valid_rows, int dim,
+                               int first) {
     const int k = first + threadIdx.x % depth;
 #pragma unroll
     for (int l = 0; l < loads; ++l) {
@@ -37,7 +38,8 @@ struct Tiling {
 
   __device__ static void stash(Slice& slice, const T (&held)[loads]) {
 #pragma unroll
-    for (int l = 0; l < loads; ++l) slice[threadIdx.x % depth][threadIdx.x / depth + l * (threads / depth)] = held[l];
+    for (int l = 0; l < loads; ++l)
+      slice[threadIdx.x % depth][threadIdx.x / depth + l * (threads / depth)] = held[l];
   }
 
   __device__ static void read(T (&values)[span], const T* coordinates, int thread) {
@@ -51,8 +53,8 @@ struct Tiling {
 
 template <Metric metric, class T, int span>
 __global__ void __launch_bounds__(threads, metric == Metric::cosine ? 1 : 2)
-    tiled(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ d, Index rows, Index columns, int dim,
-          unsigned tiles_across, bool wide_stores) {
+    tiled(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ d, Index rows, Index columns,
+          int dim, unsigned tiles_across, bool wide_stores) {
   using Tile = Tiling<T, span>;
   __shared__ alignas(16) typename Tile::Slice a_slices[2];
   __shared__ alignas(16) typename Tile::Slice b_slices[2];
@@ -101,7 +103,8 @@ __global__ void __launch_bounds__(threads, metric == Metric::cosine ? 1 : 2)
       if (row >= valid_rows || column >= valid_columns) continue;
       cuda::Pack<T, Tile::run> pack;
 #pragma unroll
-      for (int e = 0; e < Tile::run; ++e) pack.at[e] = finish<metric>(sums[r][c + e].ab, sums[r][0].aa, sums[0][c + e].bb);
+      for (int e = 0; e < Tile::run; ++e)
+        pack.at[e] = finish<metric>(sums[r][c + e].ab, sums[r][0].aa, sums[0][c + e].bb);
       T* to = d + (first_row + row) * columns + first_column + column;
       if (wide_stores) {
         cuda::store(to, pack);
@@ -123,8 +126,9 @@ void launch_tiles(const Chunk& chunk, Index columns) {
   T* d = chunk.out<T>("d");
   const bool wide_stores = cuda::aligned_to_16(d) && columns % cuda::widest<T> == 0;
   with_metric(chunk, [&](auto metric) {
-    tiled<decltype(metric)::value, T, span><<<blocks, threads, 0, cuda::stream(chunk)>>>(
-        chunk.in<T>("a"), chunk.in<T>("b"), d, chunk.items, columns, chunk.value<int>("dim"), across, wide_stores);
+    tiled<decltype(metric)::value, T, span>
+        <<<blocks, threads, 0, cuda::stream(chunk)>>>(chunk.in<T>("a"), chunk.in<T>("b"), d, chunk.items,
+                                                      columns, chunk.value<int>("dim"), across, wide_stores);
   });
 }
 

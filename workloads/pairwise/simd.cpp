@@ -35,7 +35,8 @@ template <Index rounds_left, class T>
   }
 }
 
-// panel[k * tile_batches + v] holds coordinate k of `width` rows. Past the `count` rows of b, the last repeats.
+// panel[k * tile_batches + v] holds coordinate k of `width` rows. Past the `count` rows of b, the last
+// repeats.
 template <class T>
 void pack_panel(const T* b, Index count, Index dim, Batch<T>* panel) {
   for (Index v = 0; v < tile_batches; ++v) {

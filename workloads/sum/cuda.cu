@@ -22,7 +22,8 @@ __device__ T thread_sum(const T* __restrict__ x, Index n) {
   Index start = blockIdx.x * tile;
   for (; start + tile <= n; start += gridDim.x * tile) {
     cuda::Pack<T, width> packs[loads_in_flight];
-    for (int k = 0; k < loads_in_flight; ++k) packs[k] = cuda::load<width>(x + start + k * row + threadIdx.x * width);
+    for (int k = 0; k < loads_in_flight; ++k)
+      packs[k] = cuda::load<width>(x + start + k * row + threadIdx.x * width);
     T of_tile = 0;
     for (const auto& pack : packs) {
       for (const T element : pack.at) of_tile += element;
@@ -42,7 +43,8 @@ __device__ T thread_sum(const T* __restrict__ x, Index n) {
 
 // One launch: the block that finishes last adds up the others' sums, in a fixed order.
 template <class T, int width>
-__global__ void sum_kernel(const T* __restrict__ x, Index n, T* block_sums, unsigned* blocks_done, T* result) {
+__global__ void sum_kernel(const T* __restrict__ x, Index n, T* block_sums, unsigned* blocks_done,
+                           T* result) {
   T total = cuda::sum_over_block(thread_sum<T, width>(x, n));
   if (gridDim.x > 1) {
     bool last = false;
@@ -69,7 +71,8 @@ void launch(const Chunk& chunk) {
   const auto kernel = wide ? sum_kernel<T, cuda::widest<T>> : sum_kernel<T, 1>;
   const unsigned block = cuda::block_size(chunk);
   const Index tiles = ceil_div(chunk.items, Index{block} * loads_in_flight * (wide ? cuda::widest<T> : 1));
-  const auto blocks = static_cast<unsigned>(std::min({tiles, 4 * cuda::resident_blocks(block), sum::max_blocks}));
+  const auto blocks =
+      static_cast<unsigned>(std::min({tiles, 4 * cuda::resident_blocks(block), sum::max_blocks}));
   auto* blocks_done = reinterpret_cast<unsigned*>(chunk.out<std::int32_t>("blocks_done"));
   kernel<<<blocks, block, 0, cuda::stream(chunk)>>>(x, chunk.items, chunk.out<T>("block_sums"), blocks_done,
                                                     chunk.out<T>("sum"));

@@ -2,40 +2,50 @@
 
 namespace {
 using namespace breakeven;
+using simd::Batch;
+using simd::width;
 
-// Two adders with a latency of four cycles need eight independent totals.
-constexpr Index chains = 8;
+// Two adders with a latency of four cycles need eight independent totals. Four take each half of the array,
+// since a core fetches more from two streams than from one.
+constexpr Index chains = 4;
 constexpr Index longest_run = 256;
 
-// The sum of `steps` times `chains` batches. Halving keeps the summation shallow.
+// The sum of `steps` times `chains` batches at both `x` and `y`. Halving keeps the summation shallow.
 template <class T>
-simd::Batch<T> sum_steps(const T* x, Index steps, bool prefetch) {
-  constexpr Index step = chains * simd::width<T>;
+Batch<T> sum_steps(const T* x, const T* y, Index steps, bool prefetch) {
+  constexpr Index step = chains * width<T>;
   if (steps > longest_run) {
     const Index half = steps / 2;
-    const auto first = sum_steps(x, half, prefetch);
-    return first + sum_steps(x + half * step, steps - half, prefetch);
+    const Batch<T> first = sum_steps(x, y, half, prefetch);
+    return first + sum_steps(x + half * step, y + half * step, steps - half, prefetch);
   }
-  simd::Batch<T> totals[chains];
-  for (auto& total : totals) total = T{0};
+  Batch<T> of_x[chains];
+  Batch<T> of_y[chains];
+  for (Index k = 0; k < chains; ++k) of_x[k] = of_y[k] = T{0};
   for (Index i = 0; i < steps * step; i += step) {
-    if (prefetch) simd::prefetch_ahead(x + i, step);
-    for (Index k = 0; k < chains; ++k) totals[k] += simd::load(x + i + k * simd::width<T>);
+    if (prefetch) {
+      simd::prefetch_ahead(x + i, step);
+      simd::prefetch_ahead(y + i, step);
+    }
+    for (Index k = 0; k < chains; ++k) {
+      of_x[k] += simd::load(x + i + k * width<T>);
+      of_y[k] += simd::load(y + i + k * width<T>);
+    }
   }
-  return ((totals[0] + totals[1]) + (totals[2] + totals[3])) + ((totals[4] + totals[5]) + (totals[6] + totals[7]));
+  return ((of_x[0] + of_x[1]) + (of_x[2] + of_x[3])) + ((of_y[0] + of_y[1]) + (of_y[2] + of_y[3]));
 }
 
 template <class T>
 void sum(const Chunk& chunk) {
-  constexpr Index width = simd::width<T>;
   const T* x = chunk.in<T>("x");
-  const Index steps = chunk.items / (chains * width);
-  Index i = steps * chains * width;
-  simd::Batch<T> batches(T{0});
-  for (; i + width <= chunk.items; i += width) batches += simd::load(x + i);
+  const Index steps = chunk.items / (2 * chains * width<T>);
+  const Index half = steps * chains * width<T>;
+  Batch<T> total = sum_steps(x, x + half, steps, chunk.beyond_cache);
+  Index i = 2 * half;
+  for (; i + width<T> <= chunk.items; i += width<T>) total += simd::load(x + i);
   T rest = 0;
   for (; i < chunk.items; ++i) rest += x[i];
-  *chunk.out<T>("sum") = simd::add_lanes(sum_steps(x, steps, chunk.beyond_cache) + batches) + rest;
+  *chunk.out<T>("sum") = simd::add_lanes(total) + rest;
 }
 
 }  // namespace

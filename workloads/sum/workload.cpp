@@ -36,16 +36,15 @@ void magnitude(const Chunk& chunk) {
 
 Problem plan(const Request& request) {
   const auto n = static_cast<double>(request.size);
-  return {
-      .items = request.size,
-      .flops = n,
-      // A mean other than zero lets the total grow, so that a sum which stalls is seen.
-      .buffers = {{.name = "x", .values = {-0.5, 1.5}},
-                  {.name = "sum", .role = Role::out, .mapping = partial()},
-                  {.name = "block_sums", .role = Role::scratch, .mapping = whole(sum::max_blocks)},
-                  {.name = "blocks_done", .role = Role::scratch, .mapping = whole(1), .type = Type::i32}},
-      // The depth of the summation: runs of up to 512 additions, joined by a tree.
-      .error = {.roundings = std::fmin(n, 512 + std::log2(n)), .exact_on_integers = true}};
+  return {.items = request.size,
+          .flops = n,
+          // A mean other than zero lets the total grow, so that a sum which stalls is seen.
+          .buffers = {{.name = "x", .values = {-0.5, 1.5}},
+                      {.name = "sum", .role = Role::out, .mapping = partial()},
+                      {.name = "block_sums", .role = Role::scratch, .mapping = whole(sum::max_blocks)},
+                      {.name = "blocks_done", .role = Role::scratch, .mapping = whole(1), .type = Type::i32}},
+          // The depth of the summation: runs of up to 512 additions, joined by a tree.
+          .error = {.roundings = std::fmin(n, 512 + std::log2(n)), .exact_on_integers = true}};
 }
 
 }  // namespace

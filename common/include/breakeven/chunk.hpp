@@ -38,7 +38,8 @@ struct Chunk {
     const std::size_t slot = find(name, type_of<T>());
     const Buffer& buffer = problem->buffers[slot];
     if (buffer.role == Role::in) reject("writes to the input", name);
-    return reinterpret_cast<T*>(data[slot]) + (buffer.mapping.kind == Mapping::Kind::carry ? buffer.count : 0);
+    return reinterpret_cast<T*>(data[slot]) +
+           (buffer.mapping.kind == Mapping::Kind::carry ? buffer.count : 0);
   }
 
   /// A parameter (a choice as its position in the list), or one of `Problem::values`.

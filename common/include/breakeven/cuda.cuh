@@ -18,10 +18,14 @@ inline void check(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
-inline cudaStream_t stream(const Chunk& chunk) { return static_cast<cudaStream_t>(chunk.stream); }
+inline cudaStream_t stream(const Chunk& chunk) {
+  return static_cast<cudaStream_t>(chunk.stream);
+}
 
 /// The parameter that `cuda_block()` declares.
-inline unsigned block_size(const Chunk& chunk) { return chunk.value<unsigned>("block"); }
+inline unsigned block_size(const Chunk& chunk) {
+  return chunk.value<unsigned>("block");
+}
 
 /// Blocks enough for `work` units at `per_block` each, and at least one.
 inline unsigned blocks_for(Index work, Index per_block) {
@@ -44,8 +48,12 @@ inline Index resident_blocks(unsigned block) {
   return threads / block;
 }
 
-__device__ __forceinline__ Index thread_index() { return Index{blockIdx.x} * blockDim.x + threadIdx.x; }
-__device__ __forceinline__ Index thread_count() { return Index{gridDim.x} * blockDim.x; }
+__device__ __forceinline__ Index thread_index() {
+  return Index{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+__device__ __forceinline__ Index thread_count() {
+  return Index{gridDim.x} * blockDim.x;
+}
 
 /// `n` elements that move in one instruction.
 template <class T, int n>
@@ -75,7 +83,8 @@ __device__ __forceinline__ void store(T* to, Pack<T, n> values) {
 /// The sum over each group of `lanes` neighbouring threads, a power of two up to 32. The whole warp calls it.
 template <class T>
 __device__ __forceinline__ T sum_over_lanes(T value, int lanes = warp_size) {
-  for (int distance = lanes / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(all_lanes, value, distance);
+  for (int distance = lanes / 2; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(all_lanes, value, distance);
   return value;
 }
 

@@ -1,6 +1,7 @@
 // Element types, and the way from a type known at run time to a C++ type.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
@@ -72,7 +73,34 @@ constexpr std::string_view name_of(Type type) {
   return names[static_cast<std::size_t>(type)];
 }
 
-BREAKEVEN_HOST_DEVICE constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
-BREAKEVEN_HOST_DEVICE constexpr Index round_up(Index a, Index b) { return ceil_div(a, b) * b; }
+BREAKEVEN_HOST_DEVICE constexpr Index ceil_div(Index a, Index b) {
+  return (a + b - 1) / b;
+}
+BREAKEVEN_HOST_DEVICE constexpr Index round_up(Index a, Index b) {
+  return ceil_div(a, b) * b;
+}
+
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+constexpr bool has_fused_multiply_add = true;
+#else
+constexpr bool has_fused_multiply_add = false;
+#endif
+
+/// a * b + c for a scalar, a SIMD batch or a CUDA thread, fused wherever the hardware can. Left to itself, a
+/// compiler fuses some sums and not others.
+template <class V>
+BREAKEVEN_HOST_DEVICE V multiply_add(V a, V b, V c) {
+#if defined(__CUDA_ARCH__)
+  return fma(a, b, c);
+#else
+  if constexpr (!std::is_arithmetic_v<V>) {
+    return fma(a, b, c);
+  } else if constexpr (has_fused_multiply_add && sizeof(V) <= 8) {
+    return std::fma(a, b, c);
+  } else {
+    return a * b + c;
+  }
+#endif
+}
 
 }  // namespace breakeven

@@ -26,7 +26,9 @@ struct Mapping {
 };
 
 /// Item i owns `elements` consecutive elements.
-constexpr Mapping per_item(Index elements = 1) { return {Mapping::Kind::per_item, elements}; }
+constexpr Mapping per_item(Index elements = 1) {
+  return {Mapping::Kind::per_item, elements};
+}
 
 /// An input of which a chunk also reads `before` and `after` elements around its own, where they exist.
 constexpr Mapping with_halo(Index elements, Index before, Index after) {
@@ -34,14 +36,20 @@ constexpr Mapping with_halo(Index elements, Index before, Index after) {
 }
 
 /// Every chunk sees all `elements`.
-constexpr Mapping whole(Index elements) { return {Mapping::Kind::whole, elements}; }
+constexpr Mapping whole(Index elements) {
+  return {Mapping::Kind::whole, elements};
+}
 
 /// Each chunk writes a result of its own, and `Problem::merge` joins them.
-constexpr Mapping partial(Index elements = 1) { return {Mapping::Kind::partial, elements}; }
+constexpr Mapping partial(Index elements = 1) {
+  return {Mapping::Kind::partial, elements};
+}
 
 /// Scratch that runs through the chunks in order: `Chunk::in` is what the last chunk left (zeros for the
 /// first), and `Chunk::out` is for the next.
-constexpr Mapping carry(Index elements = 1) { return {Mapping::Kind::carry, elements}; }
+constexpr Mapping carry(Index elements = 1) {
+  return {Mapping::Kind::carry, elements};
+}
 
 /// Generated inputs are uniform in [low, high), and then pass through `shape_value` if there is one.
 struct Values {

@@ -29,10 +29,13 @@ template <class T>
 template <class T>
 [[gnu::always_inline]] inline void prefetch_ahead(const T* at, Index count) {
   constexpr std::uintptr_t distance_bytes = 4096;
-  // An integer, because the address may lie past the array, where a prefetch is harmless but a pointer is not.
+  // An integer, because the address may lie past the array, where a prefetch is harmless but a pointer is
+  // not.
   const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(at) + distance_bytes;
-  for (std::uintptr_t offset = 0; offset < static_cast<std::uintptr_t>(count) * sizeof(T); offset += cache_line_bytes) {
-    __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+  for (std::uintptr_t offset = 0; offset < static_cast<std::uintptr_t>(count) * sizeof(T);
+       offset += cache_line_bytes) {
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset), 0,
+                       2);  // NOLINT(performance-no-int-to-ptr)
   }
 }
 
@@ -42,7 +45,8 @@ template <class T>
 class Writer {
  public:
   Writer(T* output, bool beyond_cache)
-      : output_(output), streaming_(beyond_cache && reinterpret_cast<std::uintptr_t>(output) % sizeof(Batch<T>) == 0) {}
+      : output_(output),
+        streaming_(beyond_cache && reinterpret_cast<std::uintptr_t>(output) % sizeof(Batch<T>) == 0) {}
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   ~Writer() {
@@ -61,16 +65,30 @@ class Writer {
 
  private:
 #if defined(__AVX512F__)
-  static void stream(float* to, __m512 values) { _mm512_stream_ps(to, values); }
-  static void stream(double* to, __m512d values) { _mm512_stream_pd(to, values); }
+  static void stream(float* to, __m512 values) {
+    _mm512_stream_ps(to, values);
+  }
+  static void stream(double* to, __m512d values) {
+    _mm512_stream_pd(to, values);
+  }
 #elif defined(__AVX__)
-  static void stream(float* to, __m256 values) { _mm256_stream_ps(to, values); }
-  static void stream(double* to, __m256d values) { _mm256_stream_pd(to, values); }
+  static void stream(float* to, __m256 values) {
+    _mm256_stream_ps(to, values);
+  }
+  static void stream(double* to, __m256d values) {
+    _mm256_stream_pd(to, values);
+  }
 #elif defined(__SSE2__)
-  static void stream(float* to, __m128 values) { _mm_stream_ps(to, values); }
-  static void stream(double* to, __m128d values) { _mm_stream_pd(to, values); }
+  static void stream(float* to, __m128 values) {
+    _mm_stream_ps(to, values);
+  }
+  static void stream(double* to, __m128d values) {
+    _mm_stream_pd(to, values);
+  }
 #else
-  static void stream(T* to, Batch<T> values) { values.store_aligned(to); }
+  static void stream(T* to, Batch<T> values) {
+    values.store_aligned(to);
+  }
 #endif
 
   T* output_;
@@ -89,7 +107,7 @@ void store_first(T* to, Batch<T> values, Index count) {
 template <class Pick, class T>
 [[gnu::always_inline]] inline Batch<T> shuffle(Batch<T> a, Batch<T> b) {
   using Register = typename Batch<T>::register_type;
-  return [&]<std::size_t... lanes>(std::index_sequence<lanes...>) -> Register {
+  return [&]<std::size_t... lanes>(std::index_sequence<lanes...>)->Register {
 #ifdef __clang__
     return __builtin_shufflevector(Register(a), Register(b), Pick::lane(lanes)...);
 #else
@@ -97,7 +115,8 @@ template <class Pick, class T>
     using Mask [[gnu::vector_size(sizeof(Register))]] = Lane;
     return __builtin_shuffle(Register(a), Register(b), Mask{Pick::lane(lanes)...});
 #endif
-  }(std::make_index_sequence<Batch<T>::size>{});
+  }
+  (std::make_index_sequence<Batch<T>::size>{});
 }
 
 template <Index first>

@@ -108,8 +108,8 @@ inline void require_equal_shapes(const std::vector<Shape>& shapes) {
   };
   for (const Shape& shape : shapes) {
     if (squeezed(shape) != squeezed(shapes.front())) {
-      throw UsageError("the inputs must have equal shapes, but they are " + shape_text(shapes.front()) + " and " +
-                       shape_text(shape));
+      throw UsageError("the inputs must have equal shapes, but they are " + shape_text(shapes.front()) +
+                       " and " + shape_text(shape));
     }
   }
 }

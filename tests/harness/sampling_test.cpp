@@ -1,0 +1,140 @@
+// Sampling and searching, on scripted times.
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "harness/measure/phases.hpp"
+#include "harness/measure/sampler.hpp"
+#include "harness/measure/search_space.hpp"
+#include "tests/support/test_rig.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+// Its times repeat the script. It notes the calls per sample, and a sample without a restore before it.
+class Scripted final : public Series {
+ public:
+  explicit Scripted(std::vector<double> script_s) : script_s_(std::move(script_s)) {}
+  void poison() override {}
+  void restore() override { restored_ = true; }
+  void call() override {}
+  Pointers outputs() override { return {}; }
+  double time_s(int /*calls*/) override {
+    EXPECT_TRUE(std::exchange(restored_, false));
+    return script_s_[taken_++ % script_s_.size()];
+  }
+
+ private:
+  std::vector<double> script_s_;
+  std::size_t taken_ = 0;
+  bool restored_ = false;
+};
+
+class Sampling : public ::testing::Test {
+ protected:
+  void add(char name, const std::vector<double>& script_s) {
+    auto series = std::make_shared<Scripted>(script_s);
+    const auto visit = [this, name, series](Measurement& /*row*/,
+                                            const std::function<void(Series&)>& action) {
+      order += name;
+      action(*series);
+    };
+    rivals.push_back({.visit = visit, .call_s = script_s.front()});
+  }
+
+  std::vector<Rival> rivals;
+  std::string order;
+};
+
+TEST_F(Sampling, RivalsTakeTurnsUntilEachMedianIsSharp) {
+  add('a', {1e-3});
+  add('b', {1e-3, 2e-3, 3e-3, 1.5e-3});
+  sample(rivals, {0, [] { return true; }});
+  EXPECT_EQ(order, "abababbbbbbb");
+  EXPECT_EQ(rivals[0].row.samples_s.size(), 15);
+  EXPECT_EQ(rivals[1].row.samples_s.size(), 45);
+}
+
+TEST_F(Sampling, ASpentBudgetStopsItAfterThreeRounds) {
+  add('a', {0.1, 0.2, 0.4});
+  sample(rivals, {0, [] { return false; }});
+  EXPECT_THAT(rivals[0].row.samples_s, ::testing::ElementsAre(0.1, 0.2, 0.4));
+  EXPECT_EQ(rivals[0].row.median_s, 0.2);
+}
+
+TEST_F(Sampling, RepeatGivesExactlyThatManyAndKeepsOutliers) {
+  for (const Index repeat : {1, 2, 7, 30}) {
+    rivals.clear();
+    add('a', {0.05, 0.05, 0.05, 0.05, 5});
+    sample(rivals, {repeat, [] { return false; }});
+    EXPECT_EQ(std::ssize(rivals[0].row.samples_s), repeat);
+    EXPECT_EQ(std::count(rivals[0].row.samples_s.begin(), rivals[0].row.samples_s.end(), 5), repeat / 5);
+  }
+}
+
+TEST_F(Sampling, ShortCallsAreBatched) {
+  add('a', {49e-9});
+  add('b', {1e-3});
+  sample(rivals, {3, [] { return true; }});
+  EXPECT_EQ(rivals[0].row.calls_per_sample, 1020);
+  EXPECT_EQ(rivals[1].row.calls_per_sample, 1);
+}
+
+TEST(Phases, AMomentCountsOncePerPhase) {
+  const Phases phases = phases_of({{0, Phase::upload, 0, 4},
+                                   {1, Phase::upload, 1, 8},
+                                   {0, Phase::kernel, 4, 5},
+                                   {1, Phase::kernel, 8, 9}});
+  EXPECT_EQ(phases.upload_s, 8);
+  EXPECT_EQ(phases.kernel_s, 2);
+  EXPECT_EQ(phases.overlap, 0.5);
+}
+
+class Search : public ::testing::Test {
+ protected:
+  Tuning best_for(const char* series, const Tuning& fixed,
+                  const std::function<double(const Tuning&)>& time_s) {
+    Contender contender = test_.contender(series);
+    contender.fixed = fixed;
+    const SearchSpace space =
+        search_space(contender, test_.bench.workspace(), {.threads = 16, .cache_bytes = 1 << 20});
+    return search(space.starts, space.moves, time_s, [] { return true; });
+  }
+
+  static double off_by(Index value, double best) {
+    return std::abs(std::log2(static_cast<double>(value) / best));
+  }
+
+ private:
+  StandInRig rig_;
+  TestCase test_{*rig_.rig, "distance", 1 << 20};
+};
+
+TEST_F(Search, FindsTheChunkAndTheStreamCount) {
+  const auto time_s = [](const Tuning& t) { return 1 + off_by(t.chunk_items, 8192) + off_by(t.streams, 6); };
+  const Tuning best = best_for("gpu/streams", {}, time_s);
+  EXPECT_EQ(best.chunk_items, 8192);
+  EXPECT_EQ(best.streams, 6);
+  const Tuning held = best_for("gpu/streams", {.chunk_items = 100000}, time_s);
+  EXPECT_EQ(held.chunk_items, 100000);
+  EXPECT_EQ(held.streams, 6);
+}
+
+TEST_F(Search, FindsTheSlotAndNeverMapsEverything) {
+  const Tuning best = best_for("gpu/staged", {}, [](const Tuning& t) {
+    EXPECT_NE(t.mapped, Mapped::all);
+    return 1 + off_by(t.chunk_items, 16384) + off_by(t.threads, 8) + (t.mapped == Mapped::outputs ? 0 : 1);
+  });
+  EXPECT_EQ(best.chunk_items, 16384);
+  EXPECT_EQ(best.threads, 8);
+  EXPECT_EQ(best.mapped, Mapped::outputs);
+}
+
+TEST_F(Search, FindsTheShareAtWhichBothSidesFinishTogether) {
+  const Tuning best =
+      best_for("hybrid", {}, [](const Tuning& t) { return std::max(3 * t.gpu_share, 1 - t.gpu_share); });
+  EXPECT_NEAR(best.gpu_share, 0.25, 0.025);
+}
+
+}  // namespace
+}  // namespace breakeven::testing

@@ -1,0 +1,113 @@
+#include <gmock/gmock.h>
+
+#include "harness/analysis/analysis.hpp"
+#include "harness/analysis/recorded.hpp"
+#include "tests/support/synthetic.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+double cpu_s(double n) {
+  return n * 1e-9;
+}
+
+Verdict judged(Results results, const char* scenario = "end-to-end") {
+  analyse(results);
+  const Verdict* verdict = find_verdict(results, toy, scenario);
+  if (verdict == nullptr) throw std::runtime_error("there is no verdict");
+  return *verdict;
+}
+
+Results against_cpu(const std::function<double(double)>& gpu_s, double noise = 0.01) {
+  Results results;
+  add_series(
+      results, "cpu/serial", [](double n) { return 5 * cpu_s(n); }, noise);
+  add_series(results, "cpu/threads", cpu_s, noise);
+  add_series(results, "gpu/pageable", gpu_s, noise);
+  return results;
+}
+
+TEST(Verdicts, ACrossoverIsFoundBetweenTheSizesWithAnInterval) {
+  const Verdict verdict = judged(against_cpu([](double n) { return 20e-6 + 0.5e-9 * n; }, 0.05));
+  EXPECT_EQ(verdict.outcome, Outcome::crossover);
+  EXPECT_NEAR(verdict.size.value_or(0), 40000, 1000);
+  EXPECT_THAT(verdict.low.value_or(0), AllOf(::testing::Gt(34000), ::testing::Lt(40000)));
+  EXPECT_THAT(verdict.high.value_or(0), AllOf(::testing::Gt(40000), ::testing::Lt(47000)));
+  EXPECT_THAT(verdict.reason, HasSubstr("the GPU wins from about 40,"));
+}
+
+TEST(Verdicts, TheOutcomesWithoutOne) {
+  EXPECT_EQ(judged(against_cpu([](double n) { return 20e-6 + 1.5e-9 * n; })).outcome, Outcome::cpu_always);
+  EXPECT_EQ(judged(against_cpu([](double n) { return 0.5e-9 * n; })).outcome, Outcome::gpu_always);
+  EXPECT_EQ(judged(against_cpu([](double n) { return cpu_s(n) * (n > 1e4 && n < 1e6 ? 0.5 : 2); })).outcome,
+            Outcome::window);
+}
+
+TEST(Verdicts, ATieALoneWinOrAWinAtTheLastSizeIsUndecided) {
+  for (const double lucky : {0.0, 0x1p16, 0x1p24}) {
+    const Verdict verdict = judged(against_cpu([=](double n) {
+      return cpu_s(n) * (lucky == 0 ? 1.005 : n == lucky ? 0.5 : 2);
+    }));
+    EXPECT_EQ(verdict.outcome, Outcome::undecided) << lucky;
+    EXPECT_FALSE(verdict.size);
+  }
+}
+
+TEST(Verdicts, EachScenarioAllowsOnlyItsOwnSeries) {
+  Results results = against_cpu([](double n) { return 3 * cpu_s(n); });
+  add_series(results, "gpu/pinned", [](double n) { return 20e-6 + 0.5e-9 * n; });
+  add_series(results, "gpu/kernel", [](double n) { return 0.01e-9 * n; });
+  add_series(results, "hybrid", [](double n) { return 0.1e-9 * n; });
+  EXPECT_EQ(judged(results).outcome, Outcome::cpu_always);
+  EXPECT_EQ(judged(results, "pinned").outcome, Outcome::crossover);
+  EXPECT_EQ(judged(results, "kernel-only").outcome, Outcome::gpu_always);
+  EXPECT_THROW(judged(results, "resident"), std::runtime_error);
+}
+
+TEST(Verdicts, TheReasonNamesTheLargestCostWithItsNumbers) {
+  const auto reason = [](double launch_s, double item_bus_s, double item_kernel_s, bool integrated = false) {
+    Results results = against_cpu([=](double n) { return launch_s + n * (item_bus_s + item_kernel_s); });
+    add_series(results, "gpu/kernel", [=](double n) { return 2e-6 + n * item_kernel_s; });
+    results.probe.figures["launch_sync_s"] = launch_s;
+    results.machine.gpu = DeviceInfo{.integrated = integrated};
+    return judged(results).reason;
+  };
+  EXPECT_THAT(reason(1e-5, 2e-9, 1e-11), AllOf(HasSubstr("the bus decides"), HasSubstr("320 MiB"),
+                                               HasSubstr("33.7 ms"), HasSubstr("16.8 ms")));
+  EXPECT_THAT(reason(1e-5, 2e-9, 1e-11, true), AllOf(HasSubstr("copying decides"), Not(HasSubstr("bus"))));
+  EXPECT_THAT(reason(1e-5, 1e-10, 2e-9), HasSubstr("the kernel decides"));
+  EXPECT_THAT(reason(0.5, 1e-10, 1e-11), AllOf(HasSubstr("the launch decides"), HasSubstr("500 ms")));
+}
+
+TEST(Recorded, OnlyTheSameProblemIsTakenAndItIsLabelled) {
+  Results recorded;
+  add_series(recorded, "cpu/threads", [](double n) { return 1e-12 * n; });
+  add_series(
+      recorded, "gpu/pageable", [](double n) { return 20e-6 + 0.5e-9 * n; }, 0.01, 256, 1 << 20);
+  add_series(recorded, "hybrid", cpu_s);
+  recorded.measurements.at(17 + 1).bytes += 4;
+
+  Results own = against_cpu(cpu_s);
+  add_series(own, "hybrid", cpu_s);
+  for (Measurement& row : own.measurements) {
+    if (!row.series.starts_with("cpu")) row.status = Status::skipped;
+  }
+  set_against(own, recorded);
+  EXPECT_EQ(own.measurements.size(), 4 * 17);
+  for (const Measurement& row : own.measurements) {
+    const bool was_recorded = row.series == "gpu/pageable" && row.size <= 1 << 20 && row.size != 512;
+    EXPECT_EQ(row.source == Origin::recorded, was_recorded) << row.series << " " << row.size;
+    EXPECT_EQ(row.is_timed(), was_recorded || row.series.starts_with("cpu"));
+  }
+  const Verdict verdict = judged(own);
+  EXPECT_EQ(verdict.source, Origin::recorded);
+  EXPECT_EQ(verdict.outcome, Outcome::crossover);
+  EXPECT_THAT(verdict.reason, HasSubstr("recorded on another machine"));
+}
+
+}  // namespace
+}  // namespace breakeven::testing

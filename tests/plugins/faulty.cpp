@@ -1,0 +1,53 @@
+#include "faulty.hpp"
+
+#include <unistd.h>
+#include <breakeven/workload.hpp>
+
+#include <csignal>
+#include <tuple>
+
+namespace {
+using namespace breakeven;
+using faulty::Fault;
+
+template <class T>
+void run(const Chunk& chunk, Fault fault) {
+  const T* x = chunk.in<T>("x");
+  T* y = chunk.out<T>("y");
+  for (Index i = 0; i < chunk.items; ++i)
+    faulty::element(fault, x, y, i, chunk.begin + i, chunk.problem->items);
+}
+
+template <class T>
+void right(const Chunk& chunk) {
+  run<T>(chunk, Fault::none);
+}
+
+template <class T>
+void as_asked(const Chunk& chunk) {
+  const auto fault = static_cast<Fault>(chunk.value<int>("fault"));
+  if (fault == Fault::crash) std::raise(SIGABRT);
+  if (fault == Fault::hang) sleep(60);
+  if (fault == Fault::error) std::ignore = chunk.in<T>("no such buffer");
+  run<T>(chunk, fault);
+}
+
+[[maybe_unused]] Problem plan(const Request& request) {
+  return {.items = request.size,
+          .flops = static_cast<double>(request.size),
+          .buffers = {{.name = "x", .values = {1, 2}}, {.name = "y", .role = Role::out}},
+          .error = {.roundings = 1}};
+}
+
+}  // namespace
+
+#ifdef AS_DESCRIPTION
+BREAKEVEN_WORKLOAD(.name = "faulty", .family = "test", .formula = "<b>y</b> = x + i",
+                   .parameters = {{.name = "fault",
+                                   .kind = Parameter::Kind::choice,
+                                   .choices = {"none", "nothing", "last", "nan", "offset", "crash", "hang",
+                                               "error"}}},
+                   .plan = plan, .loop = BREAKEVEN_LOOP(right))
+#else
+BREAKEVEN_VARIANTS({"faulty", BREAKEVEN_REALS(as_asked)}, {"right", BREAKEVEN_REALS(right)})
+#endif

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# ./run's choice of installer, with stand-ins for the installers and the build tools.
+set -euo pipefail
+source_root=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset BREAKEVEN_DEPS MAMBA_EXE CONDA_EXE CUDAARCHS CXX CI
+
+tool() {
+  printf '#!/bin/bash\necho "%s $*" >>"%s/calls"\n%s\n' "$1" "$work" "${2:-}" >"$work/bin/$1"
+  chmod +x "$work/bin/$1"
+}
+
+fresh_machine() {
+  rm -rf "${work:?}"/*
+  mkdir -p "$work/bin" "$work/a checkout/cmake"
+  cp "$source_root"/{run,environment.yml} "$work/a checkout"
+  cp "$source_root"/cmake/{install-dependencies.sh,gpu-architectures} "$work/a checkout/cmake"
+  for name in bash cat dirname env grep ls mkdir nproc paste rm sed sort touch tr; do ln -s "$(command -v $name)" "$work/bin"; done
+  tool c++ 'echo 12'
+  tool ninja
+  # shellcheck disable=SC2016
+  tool cmake 'touch "$4/build.ninja"'
+}
+
+build() {
+  : >"$work/calls"
+  PATH=$work/bin "$work/a checkout/run" build >"$work/out" 2>"$work/err"
+}
+
+expect() { grep -qe "$2" "$work/$1" || { echo "expected '$2' in:" && cat "$work/$1" && exit 1; }; }
+expect_no() { ! grep -e "$2" "$work/$1" || exit 1; }
+
+fresh_machine
+# shellcheck disable=SC2016
+tool mamba 'mkdir -p "$5"'
+tool apt-get
+tool nvidia-smi 'echo 8.6'
+build
+expect err 'Installing into .deps/env from conda-forge: .*tbb-devel'
+expect calls 'CMAKE_CUDA_ARCHITECTURES=86'
+expect calls 'ninja .* breakeven_for_this_machine'
+expect_no calls apt-get
+build
+expect_no calls '^mamba\|^cmake'
+expect_no err .
+
+fresh_machine
+tool apt-get
+tool sudo '"$@"'
+# shellcheck disable=SC2016
+tool dpkg-query '[[ $4 == libtbb-dev ]] || echo installed'
+build
+expect err 'Installing with apt: libtbb-dev$'
+expect calls 'apt-get install .* libtbb-dev$'
+
+fresh_machine
+status=0
+build || status=$?
+((status == 3))
+expect err 'sudo apt-get install g++ cmake'
+expect_no calls '^cmake'

@@ -1,0 +1,62 @@
+#include "tests/support/program.hpp"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "common/files/file.hpp"
+#include "common/results_file.hpp"
+#include "tests/support/test_rig.hpp"
+
+namespace breakeven::testing {
+namespace fs = std::filesystem;
+
+Sandbox::Sandbox(Gpu gpu) : gpu_(gpu) {
+  std::string pattern = fs::temp_directory_path() / "breakeven-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
+  folder_ = pattern;
+}
+
+Sandbox::~Sandbox() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+Ending Sandbox::run(const std::string& arguments, const std::string& wrapper) const {
+  const std::string devices[] = {
+      "CUDA_VISIBLE_DEVICES=",
+      "BREAKEVEN_DEVICE_MODULE=" + shell_word((plugin_folder() / "stand_in.device.so").string()), ""};
+  const std::string command =
+      fmt::format("cd {} && {} {} {} {} >.out 2>.err </dev/null", shell_word(folder_.string()),
+                  devices[static_cast<int>(gpu_)], wrapper,
+                  shell_word((installation_root() / "bin" / "breakeven").string()), arguments);
+  const int status = std::system(command.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
+}
+
+Ending Sandbox::quick_run(const std::string& arguments, const std::string& wrapper) const {
+  return run(fmt::format("run {} --plugin {} --no-probe --out out{}{}", arguments,
+                         shell_word(plugin_folder().string()),
+                         arguments.find("--repeat") == std::string::npos ? " --repeat 3" : "",
+                         arguments.find("--against") == std::string::npos ? " --against none" : ""),
+             wrapper);
+}
+
+void Sandbox::write(const std::string& name, std::string_view contents) const {
+  replace_file(path(name), contents);
+}
+std::string Sandbox::read(const std::string& name) const {
+  return read_file(path(name));
+}
+Results Sandbox::results(const std::string& name) const {
+  return load_results(path(name));
+}
+
+std::vector<Measurement> rows_of(const Results& results, std::string_view series) {
+  std::vector<Measurement> rows = results.measurements;
+  std::erase_if(rows, [&](const Measurement& row) { return row.series != series; });
+  return rows;
+}
+
+}  // namespace breakeven::testing

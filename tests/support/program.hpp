@@ -1,0 +1,43 @@
+// Running the real program, in a folder of its own.
+#pragma once
+
+#include <filesystem>
+
+#include "common/results.hpp"
+
+namespace breakeven::testing {
+
+struct Ending {
+  int status = -1;
+  std::string out;
+  std::string err;
+};
+
+enum class Gpu : std::uint8_t { none, stand_in, real };
+
+class Sandbox {
+ public:
+  explicit Sandbox(Gpu gpu = Gpu::none);
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  /// `arguments` are a shell's words, and so is `wrapper`, which stands before the program.
+  [[nodiscard]] Ending run(const std::string& arguments, const std::string& wrapper = "") const;
+  /// Runs `run ARGUMENTS` briefly, with the tests' plug-ins and without a probe or a recording, into out/.
+  [[nodiscard]] Ending quick_run(const std::string& arguments, const std::string& wrapper = "") const;
+
+  [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_ / name; }
+  void write(const std::string& name, std::string_view contents) const;
+  [[nodiscard]] std::string read(const std::string& name) const;
+  [[nodiscard]] Results results(const std::string& name = "out/results.json") const;
+
+ private:
+  Gpu gpu_;
+  std::filesystem::path folder_;
+};
+
+/// The rows of one series.
+std::vector<Measurement> rows_of(const Results& results, std::string_view series);
+
+}  // namespace breakeven::testing

@@ -1,0 +1,50 @@
+// Results with known answers, for the tests of analysis and reports.
+#pragma once
+
+#include <functional>
+
+#include "common/random.hpp"
+#include "common/results.hpp"
+
+namespace breakeven::testing {
+
+inline const Subject toy{"toy", "f32", {{"dim", 2.0}}};
+
+/// Rows of 16 bytes in, 4 out and 6 operations an item, at doubling sizes, with up to `noise` on each sample.
+inline void add_series(Results& results, const std::string& series,
+                       const std::function<double(double)>& time_s, double noise = 0.01, Index first = 256,
+                       Index last = 1 << 24) {
+  Random random(results.measurements.size());
+  for (Index size = first; size <= last; size *= 2) {
+    Measurement row{toy};
+    row.size = size;
+    row.series = series;
+    row.flops = 6.0 * static_cast<double>(size);
+    row.bytes = row.working_set_bytes = 20 * size;
+    row.written_bytes = 4 * size;
+    if (series == "gpu/pageable" || series == "gpu/pinned") {
+      row.upload_bytes = 16 * size;
+      row.download_bytes = 4 * size;
+    }
+    row.median_s = time_s(static_cast<double>(size));
+    row.samples_s = {*row.median_s};
+    for (int i = 0; i < 7; ++i) {
+      const double off = noise * random.uniform();
+      row.samples_s.insert(row.samples_s.end(), {*row.median_s * (1 + off), *row.median_s * (1 - off)});
+    }
+    results.measurements.push_back(row);
+  }
+}
+
+/// A curve over doubling x.
+inline Curve curve_of(double first, double last, const std::function<double(double)>& time_s) {
+  Curve curve;
+  for (int step = 0; first * static_cast<double>(Index{1} << step) <= last; ++step) {
+    curve.x.push_back(first * static_cast<double>(Index{1} << step));
+    curve.median_s.push_back(time_s(curve.x.back()));
+  }
+  curve.best_s = curve.median_s;
+  return curve;
+}
+
+}  // namespace breakeven::testing

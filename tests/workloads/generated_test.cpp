@@ -1,0 +1,92 @@
+// Every workload, variant, type, series and instruction set against the reference, on the cases that its
+// description yields. BREAKEVEN_TEST_STRIDE=N takes every N-th case, for slow tools such as
+// compute-sanitizer.
+#include <fmt/format.h>
+
+#include "common/parameters.hpp"
+#include "tests/support/test_rig.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+enum class Group : std::uint8_t { cpu, kernels, transfers };
+
+struct Suite {
+  std::string workload;
+  Type dtype;
+  Group group;
+};
+
+void PrintTo(const Suite& suite, std::ostream* out) {
+  *out << suite.workload;
+}
+
+Group group_of(const Contender& contender) {
+  if (contender.series->side == Side::cpu) return Group::cpu;
+  return contender.series->data == Data::device ? Group::kernels : Group::transfers;
+}
+
+std::vector<Suite> suites() {
+  std::vector<Suite> all;
+  for (const Entry& entry : catalogue().entries()) {
+    if (entry.workload->name == "faulty") continue;
+    for (const Type dtype : dtypes_of(*entry.workload)) {
+      // The stand-in's kernels are the CPU's again, so it has only the transfers to add, which one type
+      // shows.
+      all.push_back({entry.workload->name, dtype, on_real_gpu ? Group::kernels : Group::cpu});
+      if (on_real_gpu || dtype != Type::f64) all.push_back({entry.workload->name, dtype, Group::transfers});
+    }
+  }
+  return all;
+}
+
+std::size_t stride_for(const Suite& suite) {
+  if (const char* asked = std::getenv("BREAKEVEN_TEST_STRIDE")) return std::max(1, std::stoi(asked));
+  return !on_real_gpu && suite.group == Group::transfers ? 7 : 1;
+}
+
+class Generated : public DeviceTest, public ::testing::WithParamInterface<Suite> {};
+
+TEST_P(Generated, AgreesWithTheReference) {
+  const Suite& suite = GetParam();
+  const Workload& workload = *catalogue().find(suite.workload).workload;
+  std::vector<Contender> chosen = contenders(suite.workload, suite.dtype);
+  std::erase_if(chosen, [&](const Contender& contender) { return group_of(contender) != suite.group; });
+  ASSERT_FALSE(chosen.empty());
+
+  const std::vector<CheckCase> cases =
+      check_cases(workload, {workload.name, std::string(name_of(suite.dtype))}, 1);
+  std::vector<Index> passed(chosen.size());
+  for (std::size_t i = 0; i < cases.size(); i += stride_for(suite)) {
+    const CheckCase& check = cases[i];
+    Bench bench(rig(), workload, request_for(workload, check.subject, check.size), check.source);
+    const bool can_be_cut =
+        bench.problem().uncuttable.empty() && bench.problem().items > bench.problem().granule;
+    for (std::size_t c = 0; c < chosen.size(); ++c) {
+      const Measurement row = check_contender(bench, chosen[c], check);
+      if (row.status == Status::skipped && !can_be_cut && knobs_of(row.series).streams) continue;
+      ASSERT_EQ(row.status, Status::ok)
+          << row.name() << " (" << row.variant << "), " << check.label() << ": " << row.reason;
+      ASSERT_GT(row.checked_values, 0);
+      ++passed[c];
+    }
+  }
+  std::vector<std::string> counts;
+  for (std::size_t c = 0; c < chosen.size(); ++c) {
+    counts.push_back(fmt::format("{} {} {}", chosen[c].series->name,
+                                 chosen[c].setting.empty() ? chosen[c].variant : chosen[c].setting,
+                                 passed[c]));
+  }
+  fmt::print("cases: {}\n", join(counts));
+}
+
+std::string suite_name(const ::testing::TestParamInfo<Suite>& test) {
+  const char* groups[] = {"cpu", "kernels", "transfers"};
+  return fmt::format("{}_{}_{}", test.param.workload, name_of(test.param.dtype),
+                     groups[static_cast<int>(test.param.group)]);
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Generated, ::testing::ValuesIn(suites()), suite_name);
+
+}  // namespace
+}  // namespace breakeven::testing

@@ -1,0 +1,93 @@
+// Every transfer mode, for every kind of mapping, at a size whose last chunk is uneven.
+#include <gmock/gmock.h>
+
+#include "common/quantities.hpp"
+#include "cpu/isa.hpp"
+#include "tests/support/test_rig.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr Index uneven = 1000003;
+
+class Modes : public DeviceTest, public ::testing::WithParamInterface<std::string> {
+ protected:
+  static Index size() { return GetParam() == "pairwise" ? 1003 : uneven; }
+  static Params params() { return GetParam() == "pairwise" ? Params{{"dim", 9.0}} : Params{}; }
+  static Tuning tuning(Mapped mapped) {
+    return {.threads = 3,
+            .streams = 4,
+            .chunk_items = size() == uneven ? 65536 : 128,
+            .gpu_share = 0.7,
+            .mapped = mapped};
+  }
+};
+
+TEST_P(Modes, AreRightWithAnUnevenLastChunk) {
+  TestCase test(rig(), GetParam(), size(), params());
+  for (const Contender& contender : contenders(GetParam(), test.request.dtype)) {
+    const bool has_routes = contender.series->name == "gpu/staged" || contender.series->name == "hybrid";
+    for (const Mapped mapped : {Mapped::read_once, Mapped::outputs, Mapped::none}) {
+      const Measurement row = test.check(contender, tuning(mapped));
+      EXPECT_EQ(row.status, Status::ok) << row.series << ": " << row.reason;
+      if (!has_routes) break;
+    }
+  }
+}
+
+TEST_P(Modes, RunInChunksWhenTheDeviceIsTooSmall) {
+  // Room for the input of `extremes` that stays on the device, and for little else.
+  const Index cap_bytes = GetParam() == "extremes" ? 5 * mebi : mebi;
+  Rig capped({.isa = cpu::choose_isa(""), .device_memory_bytes = cap_bytes}, {},
+             on_real_gpu ? nullptr : std::make_unique<StandInDevice>());
+  TestCase test(capped, GetParam(), size(), params());
+  for (const Contender& contender : contenders(GetParam(), test.request.dtype)) {
+    const Measurement row = test.check(contender, tuning(Mapped::none));
+    if (contender.series->data == Data::device) {
+      EXPECT_EQ(row.status, Status::skipped) << row.series;
+      EXPECT_THAT(row.reason,
+                  HasSubstr("of device memory, and there are " + bytes_text(static_cast<double>(cap_bytes))));
+    } else {
+      EXPECT_EQ(row.status, Status::ok) << row.series << ": " << row.reason;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Modes,
+                         ::testing::Values("distance", "pairwise", "axpy", "sum", "stencil", "prefix",
+                                           "extremes"),
+                         [](const auto& test) { return test.param; });
+
+class Uncuttable : public DeviceTest {};
+
+TEST_F(Uncuttable, IsStagedWholeAndSaysWhyOtherModesDoNotApply) {
+  TestCase test(rig(), "reverse", uneven);
+  for (const char* series : {"gpu/staged", "gpu/registered", "gpu/pinned", "gpu/pageable"}) {
+    const Measurement row = test.check(series);
+    EXPECT_EQ(row.status, Status::ok) << series << ": " << row.reason;
+  }
+  for (const char* series : {"gpu/streams", "gpu/streams-pageable", "gpu/zero-copy", "hybrid"}) {
+    const Measurement row = test.check(series);
+    EXPECT_EQ(row.status, Status::skipped) << series;
+    EXPECT_THAT(row.reason, HasSubstr("every output needs the far end of the input"));
+  }
+}
+
+class LargeTiles : public DeviceTest {};
+
+// The generated cases are too small to fill a GPU with the largest tile over several slices.
+TEST_F(LargeTiles, OfPairwiseAreRight) {
+  for (const Type dtype : {Type::f32, Type::f64}) {
+    for (const char* metric : {"euclidean", "manhattan", "cosine"}) {
+      TestCase test(rig(), "pairwise", dtype == Type::f32 ? 1924 : 1001, {{"dim", 19.0}, {"metric", metric}},
+                    {}, {}, dtype);
+      const Measurement row = test.check("gpu/kernel");
+      EXPECT_EQ(row.status, Status::ok) << metric << ": " << row.reason;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace breakeven::testing
