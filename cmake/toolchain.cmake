@@ -9,47 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The build tree has the layout of an installation, so the program finds its modules the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-if(BREAKEVEN_CUDA)
-  include(CheckLanguage)
-  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
-    # The toolkit's installer does not put nvcc on the PATH.
-    find_program(nvcc nvcc PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda /opt/cuda PATH_SUFFIXES bin NO_CACHE)
-    if(nvcc)
-      set(ENV{CUDACXX} "${nvcc}")
-    endif()
-  endif()
-  if(NOT CMAKE_CUDA_COMPILER)
-    unset(CMAKE_CUDA_COMPILER CACHE)  # Look again: a toolkit may have been installed since.
-    check_language(CUDA)
-  endif()
-endif()
-
-set(BREAKEVEN_HAS_CUDA OFF)
-if(BREAKEVEN_CUDA AND CMAKE_CUDA_COMPILER)
-  if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    execute_process(COMMAND "${PROJECT_SOURCE_DIR}/cmake/gpu-architectures" OUTPUT_VARIABLE architectures
-                    OUTPUT_STRIP_TRAILING_WHITESPACE)
-    set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures" FORCE)
-  endif()
-  enable_language(CUDA)
-  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
-    message(WARNING "CUDA ${CMAKE_CUDA_COMPILER_VERSION} has no C++20: building without it. Install CUDA 12 or later.")
-  else()
-    set(BREAKEVEN_HAS_CUDA ON)
-    if(CMAKE_VERSION VERSION_LESS 3.25.2)
-      # These versions do not know that nvcc has C++20.
-      set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-      set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-    endif()
-    set(CMAKE_CUDA_STANDARD 20)
-    # With the static runtime each module would have its own last error, and failed launches would go unseen.
-    set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
-    find_package(CUDAToolkit REQUIRED)
-    message(STATUS "CUDA ${CMAKE_CUDA_COMPILER_VERSION}, for the architectures ${CMAKE_CUDA_ARCHITECTURES}")
-  endif()
-else()
-  message(STATUS "Building without CUDA")
-endif()
+include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
 
 # Designated initialisers leave fields out on purpose.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"
@@ -68,3 +28,15 @@ if(BREAKEVEN_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS BREAKEVEN_SANITIZED)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# With CMAKE_UNITY_BUILD, the sources of each folder compile as one, which reads the heavy headers once.
+function(breakeven_unite_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder "${source}" ABSOLUTE)
+    get_filename_component(folder "${folder}" DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()

@@ -5,6 +5,7 @@ target_include_directories(breakeven_headers INTERFACE include)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp)
 add_library(breakeven_common STATIC ${sources})
+breakeven_unite_by_folder(breakeven_common)
 target_include_directories(breakeven_common PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(breakeven_common
   PUBLIC breakeven::headers fmt::fmt nlohmann_json::nlohmann_json

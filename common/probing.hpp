@@ -11,8 +11,12 @@ namespace breakeven {
 struct ProbeOptions {
   /// The largest block that is copied or allocated, and half the largest working set.
   Index largest_bytes = Index{1} << 30;
+  /// Copies and allocations, which are slow, end at a quarter of that.
+  bool brief = false;
   /// A size to measure beside the usual ones; zero for none.
   Index asked_bytes = 0;
+
+  [[nodiscard]] Index largest_block_bytes() const { return brief ? largest_bytes / 4 : largest_bytes; }
 };
 
 /// Times `sample_s` at least three times and for about `effort_s`, after a run that is not counted unless it

@@ -64,6 +64,8 @@ struct Phases {
   double download_s = 0;
   /// Of the time that could hide behind the longest phase, the share that did.
   double overlap = 0;
+  /// From the first span's start to the last one's end. The timers make this call longer than a sampled one.
+  double traced_s = 0;
 };
 
 enum class Status : std::uint8_t { ok, skipped, wrong, failed };

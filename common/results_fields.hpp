@@ -53,6 +53,7 @@ void fields(auto field, Phases& phases) {
   field("kernel_s", phases.kernel_s);
   field("download_s", phases.download_s);
   field("overlap", phases.overlap);
+  field("traced_s", phases.traced_s);
 }
 
 void fields(auto field, Measurement& row) {

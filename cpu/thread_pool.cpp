@@ -12,7 +12,6 @@
 #include "common/clock.hpp"
 
 namespace breakeven::cpu {
-namespace {
 
 // Counts the worker threads in an arena. They spin there for a while after the last task.
 class Attendance : public tbb::task_scheduler_observer {
@@ -27,8 +26,6 @@ class Attendance : public tbb::task_scheduler_observer {
  private:
   std::atomic<int> present_ = 0;
 };
-
-}  // namespace
 
 struct ThreadPool::Limit : tbb::global_control {
   using tbb::global_control::global_control;

@@ -1,6 +1,7 @@
 # The transfer modes are plain C++ over the Device interface, so they are built and tested without CUDA too.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp probe/*.cpp)
 add_library(breakeven_gpu STATIC ${sources})
+breakeven_unite_by_folder(breakeven_gpu)
 target_link_libraries(breakeven_gpu PUBLIC breakeven_common)
 
 breakeven_add_workload(probe CUDA probe/cuda.cu INCLUDE "${PROJECT_SOURCE_DIR}")

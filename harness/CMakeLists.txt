@@ -14,6 +14,7 @@ file(CONFIGURE OUTPUT generated/build_config.hpp CONTENT [[
 file(GLOB sources CONFIGURE_DEPENDS measure/*.cpp analysis/*.cpp report/*.cpp cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(breakeven_harness STATIC ${sources})
+breakeven_unite_by_folder(breakeven_harness)
 target_include_directories(breakeven_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(breakeven_harness PUBLIC breakeven_cpu breakeven_gpu PRIVATE CLI11::CLI11)
 # Nothing here is on a hot path, and it compiles in half the time with less optimisation.

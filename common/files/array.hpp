@@ -22,6 +22,8 @@ struct Array {
   std::vector<std::byte> bytes;
   /// The file's own name for its type, such as "float32" or "text".
   std::string stored_as;
+  /// The names of the columns, if the file has a header.
+  std::vector<std::string> names;
   /// What the reader left out or assumed.
   std::vector<std::string> notes;
 };

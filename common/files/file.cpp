@@ -65,14 +65,18 @@ bool write_all(int descriptor, std::string_view bytes) {
 }
 
 void replace_file(const fs::path& path, const std::function<void(const Sink&)>& write_contents) {
-  const fs::path draft = fmt::format("{}.{}.part", path.string(), getpid());
+  // A link stays a link, and the file behind it is replaced.
+  std::error_code unresolved;
+  fs::path target = fs::canonical(path, unresolved);
+  if (unresolved) target = path;
+  const fs::path draft = fmt::format("{}.{}.part", target.string(), getpid());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (file.number() < 0) throw failure("write", path);
   try {
     write_contents([&](std::string_view piece) {
       if (!write_all(file.number(), piece)) throw failure("write", path);
     });
-    if (fsync(file.number()) != 0 || rename(draft.c_str(), path.c_str()) != 0) throw failure("write", path);
+    if (fsync(file.number()) != 0 || rename(draft.c_str(), target.c_str()) != 0) throw failure("write", path);
   } catch (...) {
     unlink(draft.c_str());
     throw;

@@ -39,7 +39,7 @@ bool may_be_grouped(std::string_view cell) {
 
 Evidence gather(std::string_view text, char separator) {
   Evidence evidence;
-  Records records(text, separator);
+  Records records(text, {separator, false, true});
   for (Index row = 0; row < rows_to_detect && records.next(); ++row) {
     Index numbers = 0;
     for (const std::string_view cell : records.cells()) {
@@ -65,21 +65,39 @@ Evidence gather(std::string_view text, char separator) {
 
 }  // namespace
 
+bool Records::at_comment() const {
+  if (rest_.starts_with("sep=") || rest_.starts_with('\x1a')) return true;
+  if (!rest_.starts_with('#') && !rest_.starts_with('%') && !rest_.starts_with("//")) return false;
+  const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+  const std::string_view word = line.substr(0, line.find_first_of(",;|\t "));
+  // "#N/A" and its like are a spreadsheet's errors.
+  if (word.size() > 2 && word[1] >= 'A' && word[1] <= 'Z' &&
+      word.find_first_of("/!?") != std::string_view::npos)
+    return false;
+  if (!has_labels_ || word.size() == line.size() || line[word.size()] != separator_ ||
+      word.find_first_not_of("#%/") == std::string_view::npos)
+    return true;
+  const std::string_view rest = trimmed(line.substr(word.size() + 1));
+  const std::string_view second = trimmed(rest.substr(0, rest.find(separator_)));
+  return !number_in(second, false) && !number_in(second, true);
+}
+
 bool Records::next() {
   while (!rest_.empty()) {
     line_ = next_line_;
     skip_blanks();
-    // "#N/A" and its like are a spreadsheet's errors, not comments.
-    const bool error_value =
-        rest_.size() > 2 && rest_[1] >= 'A' && rest_[1] <= 'Z' &&
-        rest_.substr(0, rest_.find_first_of(",;\t\r\n ")).find_first_of("/!?") != std::string_view::npos;
-    if ((rest_.starts_with('#') && !error_value) || rest_.starts_with('%') || rest_.starts_with("//") ||
-        rest_.starts_with("sep=") || rest_.starts_with('\x1a')) {
-      rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_of("\r\n")));
+    if (at_comment()) {
+      comment_ = rest_.substr(0, rest_.find_first_of("\r\n"));
+      rest_.remove_prefix(comment_.size());
+      comment_.remove_prefix(std::min(comment_.size(), comment_.find_first_not_of("#%/")));
       end_line();
+      ++passed_over_;
       continue;
     }
+    // This is how a missing value is written in a file of one column.
+    const bool is_missing_value = rest_.starts_with("\"\"") && (rest_.size() == 2 || ends_line(rest_[2]));
     read_row();
+    if (is_missing_value) cells_.assign(1, "");
     if (!cells_.empty()) return true;
   }
   return false;
@@ -93,7 +111,9 @@ void Records::read_row() {
     rest_.remove_prefix(1);
   }
   end_line();
+  const bool has_separators = cells_.size() > 1;
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+  if (cells_.empty() && has_separators) ++passed_over_;
 }
 
 std::string_view Records::read_cell() {

@@ -12,12 +12,15 @@ struct Dialect {
   /// A space stands for any run of spaces and tabs.
   char separator = ',';
   bool decimal_comma = false;
+  /// The first column holds labels, so a row such as "#ff0000,1,2" is data rather than a comment.
+  bool has_labels = false;
 };
 
 /// Walks the rows of a text, passing over empty rows and comments.
 class Records {
  public:
-  Records(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  Records(std::string_view text, Dialect dialect)
+      : rest_(text), separator_(dialect.separator), has_labels_(dialect.has_labels) {}
 
   /// False at the end. Throws UsageError for a quote that is never closed.
   bool next();
@@ -26,8 +29,13 @@ class Records {
   [[nodiscard]] const std::vector<std::string_view>& cells() const { return cells_; }
   /// From 1.
   [[nodiscard]] Index line() const { return line_; }
+  /// Comments, and rows of separators alone, so far.
+  [[nodiscard]] Index passed_over() const { return passed_over_; }
+  /// The latest comment, without its mark.
+  [[nodiscard]] std::string_view comment() const { return comment_; }
 
  private:
+  [[nodiscard]] bool at_comment() const;
   void read_row();
   std::string_view read_cell();
   void skip_blanks();
@@ -35,6 +43,9 @@ class Records {
 
   std::string_view rest_;
   char separator_;
+  bool has_labels_;
+  std::string_view comment_;
+  Index passed_over_ = 0;
   std::vector<std::string_view> cells_;
   Index line_ = 0;
   Index next_line_ = 1;

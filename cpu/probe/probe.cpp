@@ -35,10 +35,9 @@ class HostProbe {
         kernels_(load_variants(module_folder() / "probe", host.isa)) {}
 
   void bandwidth(Index largest_bytes) {
-    const auto beyond_caches = static_cast<Index>(
-        std::bit_ceil(static_cast<std::uint64_t>(std::max(6 * host_.cache_bytes, 256 * mebi))));
-    const Index top =
-        round_up(std::min({beyond_caches, 2 * largest_bytes, available_memory_bytes() / 2}), 4 * kibi);
+    const Index top = round_up(
+        std::min({std::max(past_caches(6), 256 * mebi), 2 * largest_bytes, available_memory_bytes() / 2}),
+        4 * kibi);
     Workspace workspace(bandwidth_problem(top / working_set_per_item), {}, pool_.team(host_.threads));
     Executor(workspace, kernel_named(kernels_, "copy"), workspace.workers(), {0, workspace.problem().items},
              {})
@@ -51,12 +50,12 @@ class HostProbe {
         if (host_.threads > 1) add_fastest(all, bytes, workspace, mix, bytes, host_.threads);
       }
       pool_.settle();
-      for (const Index bytes : geometric_steps(4 * kibi, std::min(top, 2 * host_.cache_bytes), 4)) {
+      for (const Index bytes : geometric_steps(4 * kibi, std::min(top, past_caches(1.5)), 2)) {
         add_fastest(one, bytes, workspace, mix, bytes, 1);
       }
       if (host_.threads == 1) all = one;
     }
-    const Index bytes = std::min(top, 3 * host_.cache_bytes);
+    const Index bytes = std::min(top, past_caches(1.5));
     probe_.figures["cpu_read_by_threads_bytes"] = static_cast<double>(bytes);
     for (const Index threads : geometric_steps(1, host_.threads, 2)) {
       add_fastest(probe_.curves["cpu_read_by_threads"], threads, workspace, mixes[0], bytes, threads);
@@ -110,6 +109,11 @@ class HostProbe {
   }
 
  private:
+  [[nodiscard]] Index past_caches(double factor) const {
+    return static_cast<Index>(
+        std::bit_ceil(static_cast<std::uint64_t>(factor * static_cast<double>(host_.cache_bytes))));
+  }
+
   // A ceiling is the best of every way to move the bytes: each kernel for the mix, with and without
   // streaming.
   void add_fastest(Curve& curve, Index x, Workspace& workspace, const Mix& mix, Index bytes, Index threads) {
@@ -118,7 +122,9 @@ class HostProbe {
     for (const Variant& variant : kernels_) {
       if (!std::string_view(variant.name).starts_with(mix.name)) continue;
       for (const bool beyond_cache : {false, true}) {
-        if (beyond_cache ? bytes < 256 * kibi : bytes > host_.cache_bytes) continue;
+        // A core on its own keeps little in a cache that it shares.
+        const Index cached_bytes = threads > 1 ? host_.cache_bytes : std::min(host_.cache_bytes, 32 * mebi);
+        if (beyond_cache ? bytes < 256 * kibi : bytes > cached_bytes) continue;
         Executor executor(workspace, variant.kernels.of(Type::f32), pool_.team(threads),
                           {0, bytes / working_set_per_item}, {.beyond_cache = beyond_cache});
         Curve point;

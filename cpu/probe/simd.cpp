@@ -19,6 +19,7 @@ template <Index parts, class Visit>
     for (Index at = i; at < parts * stretch; at += stretch) {
       if (prefetch) simd::prefetch_ahead(x + at, unroll * width);
       if (prefetch && y != nullptr) simd::prefetch_ahead(y + at, unroll * width);
+      BREAKEVEN_UNROLL
       for (Index k = 0; k < unroll; ++k) visit(at + k * width, k);
     }
   }
@@ -29,11 +30,13 @@ void read(const Chunk& chunk) {
   const auto* x = chunk.in<float>("x");
   const auto* y = chunk.in<float>("y");
   Batch totals[2 * unroll];
+  BREAKEVEN_UNROLL
   for (Batch& total : totals) total = 0.0F;
   walk<parts>(chunk, x, y, [&](Index i, Index k) {
     totals[k] += simd::load(x + i);
     totals[unroll + k] += simd::load(y + i);
   });
+  BREAKEVEN_UNROLL
   for (Index k = 1; k < 2 * unroll; ++k) totals[0] += totals[k];
   *chunk.out<float>("sink") = simd::add_lanes(totals[0]);
 }

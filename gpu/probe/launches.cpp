@@ -29,16 +29,18 @@ std::unique_ptr<Device> probe_start_up(int number, Probe& probe) {
   const double context_s = elapsed_s([&] { device = open_device(number); });
   const Kernel empty = kernel_named(load_variants(module_folder() / "probe", device->module_kind()), "empty");
   const Chunk chunk = bare_chunk(*device, 1);
+  const auto launch_and_wait = [&] {
+    device->launch(empty, chunk);
+    device->wait({chunk.stream});
+  };
   double first_launch_s = 0;
   try {
-    first_launch_s = elapsed_s([&] {
-      device->launch(empty, chunk);
-      device->wait(device->stream(0));
-    });
+    first_launch_s = elapsed_s(launch_and_wait);
   } catch (const DeviceError& error) {
     std::ignore = device->info();  // This names the cause if it is a build for another GPU.
     throw Unavailable(error.what());
   }
+  probe.figures["launch_sync_s"] = median_of([&] { return elapsed_s(launch_and_wait); }, 0.03);
   probe.figures["context_s"] = context_s;
   probe.figures["first_launch_s"] = first_launch_s;
   return device;
@@ -79,11 +81,6 @@ void probe_clocks(const ProbeBench& bench) {
 void probe_launches(const ProbeBench& bench) {
   Device& device = bench.device;
   Figures& figures = bench.probe.figures;
-  const Kernel empty = kernel_named(bench.kernels, "empty");
-  const Chunk one = bare_chunk(device, 1);
-  figures["launch_sync_s"] =
-      median_of([&] { return bench.host_time_s([&] { device.launch(empty, one); }); }, 0.05);
-
   std::shared_ptr<void> graph;
   const Chunk chain = bare_chunk(device, chain_length, &graph);
   const auto per_kernel_s = [&](const char* name) {

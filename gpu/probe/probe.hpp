@@ -23,7 +23,8 @@ struct ProbeBench {
   [[nodiscard]] double host_time_s(const std::function<void()>& enqueue) const;
 };
 
-/// Opens the GPU and times that and its first launch. It must be this process's first use of CUDA.
+/// Opens the GPU and times that, its first launch and later ones. It must be this process's first use of
+/// CUDA.
 std::unique_ptr<Device> probe_start_up(int number, Probe& probe);
 
 void probe_clocks(const ProbeBench& bench);

@@ -42,7 +42,7 @@ void add_allocation(Probe& probe, const char* take_name, const char* give_name, 
 void probe_bus(const ProbeBench& bench) {
   Device& device = bench.device;
   const std::vector<Index> sizes =
-      geometric_steps(4, bench.options.largest_bytes, 2, bench.options.asked_bytes);
+      geometric_steps(4, bench.options.largest_block_bytes(), 2, bench.options.asked_bytes);
   const Allocation on_device = allocate(device, Memory::device, sizes.back());
   const auto sweep = [&](const char* name, const std::function<void(Index)>& enqueue) {
     for (const Index bytes : sizes) {
@@ -75,7 +75,7 @@ void probe_bus(const ProbeBench& bench) {
 
 void probe_allocation(const ProbeBench& bench) {
   Device& device = bench.device;
-  const Index largest_bytes = bench.options.largest_bytes;
+  const Index largest_bytes = bench.options.largest_block_bytes();
   const std::vector<Index> sizes =
       geometric_steps(std::min(4 * kibi, largest_bytes), largest_bytes, 8, bench.options.asked_bytes);
   const HostMemory ordinary = ordinary_memory(sizes.back());

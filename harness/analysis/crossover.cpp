@@ -10,6 +10,7 @@ namespace {
 
 constexpr int resamples = 400;
 constexpr double least_lead = 1.02;
+constexpr double widest_step = 4;
 
 struct Times {
   double cpu_s = 0;
@@ -118,6 +119,13 @@ Crossover find_crossover(const std::vector<Duel>& duels) {
   result.size = std::round(std::sqrt(estimate.low * estimate.high));
   result.low = std::floor(std::min(estimate.low, quantile(lows, 0.025)));
   result.high = std::ceil(std::max(estimate.high, quantile(highs, 0.975)));
+  // Across a wide gap the curves can bend in any way, as when another series becomes the fastest.
+  for (std::size_t step = 1; step < duels.size(); ++step) {
+    const Interval gap{duels[step - 1].size, duels[step].size};
+    if (gap.high <= widest_step * gap.low || estimate.high < gap.low || estimate.low > gap.high) continue;
+    result.low = std::min(*result.low, gap.low);
+    result.high = std::max(*result.high, gap.high);
+  }
   return result;
 }
 

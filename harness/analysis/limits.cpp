@@ -24,18 +24,21 @@ double best_rate(const Curve& curve) {
 }
 
 // The best rate at any working set from the probe's next smaller one upwards, since a larger one is never
-// easier. Work that writes may have any mix, so it gets the best of all.
-double memory_ceiling(const Probe& probe, const char* curve_pattern, const Measurement& row,
-                      double share = 1) {
+// easier. Within the caches the rate falls in steps, and small things decide on which side of a step a
+// working set lands, so there it counts as half its size. Work that writes may have any mix, and gets the
+// best of all.
+double memory_ceiling(const Probe& probe, const char* curve_pattern, const Measurement& row, double share,
+                      Index cache_bytes) {
   const bool only_reads = row.written_bytes * 100 < row.bytes;
+  const double bytes =
+      share * static_cast<double>(row.working_set_bytes) / (row.working_set_bytes <= cache_bytes ? 2 : 1);
   double ceiling = 0;
   for (const Mix& mix : std::span(mixes).first(only_reads ? 1 : std::size(mixes))) {
     const Curve* curve = curve_named(probe, fmt::format(fmt::runtime(curve_pattern), mix.name));
     if (curve == nullptr) return 0;
     for (std::size_t i = 0; i < curve->x.size(); ++i) {
-      const bool counts =
-          i + 1 == curve->x.size() || curve->x[i + 1] > share * static_cast<double>(row.working_set_bytes);
-      if (counts) ceiling = std::max(ceiling, rate_at(*curve, i, mix));
+      if (i + 1 == curve->x.size() || curve->x[i + 1] > bytes)
+        ceiling = std::max(ceiling, rate_at(*curve, i, mix));
     }
   }
   return ceiling;
@@ -56,21 +59,24 @@ struct Floor {
 void add_cpu(Floor& floor, const Results& results, const Measurement& row, double share) {
   const double bytes = share * static_cast<double>(row.bytes);
   const double flops = share * row.flops;
+  const Index cache_bytes = results.machine.cpu.cache_bytes;
   const std::string peak = "cpu_flops_" + row.dtype;
   if (row.tuning.threads > 1) {
-    floor.raise("memory", bytes, memory_ceiling(results.probe, "cpu_{}_by_bytes", row, share));
+    floor.raise("memory", bytes, memory_ceiling(results.probe, "cpu_{}_by_bytes", row, share, cache_bytes));
     floor.raise("arithmetic", flops, figure(results.limits, peak));
   }
   // Each thread has a part of the working set, and is no faster than it would be alone.
   const auto threads = static_cast<double>(std::max<Index>(1, row.tuning.threads));
-  floor.raise("memory", bytes,
-              threads * memory_ceiling(results.probe, "cpu_{}_1_thread_by_bytes", row, share / threads));
+  floor.raise(
+      "memory", bytes,
+      threads * memory_ceiling(results.probe, "cpu_{}_1_thread_by_bytes", row, share / threads, cache_bytes));
   floor.raise("arithmetic", flops, threads * figure(results.limits, peak + "_1_thread"));
 }
 
 void add_gpu(Floor& floor, const Results& results, const Measurement& row, double share) {
   floor.raise("device memory", share * static_cast<double>(row.bytes),
-              memory_ceiling(results.probe, "gpu_{}_by_bytes", row, share));
+              memory_ceiling(results.probe, "gpu_{}_by_bytes", row, share,
+                             results.machine.gpu ? results.machine.gpu->cache_bytes : 0));
   floor.raise("arithmetic", share * row.flops, figure(results.limits, "gpu_flops_" + row.dtype));
   floor.raise("bus", static_cast<double>(row.upload_bytes), figure(results.limits, "upload_bytes_per_s"));
   floor.raise("bus", static_cast<double>(row.download_bytes), figure(results.limits, "download_bytes_per_s"));

@@ -48,7 +48,7 @@ class Explanation {
     const double total_s = time_of(gpu(step));
     const bool moves_data = gpu(step).upload_bytes + gpu(step).download_bytes > 0;
     const double launch_s = &scenario_ == &kernel_only ? least_kernel_s() : figure(limits_, "launch_sync_s");
-    const double fixed_s = std::min(total_s, launch_s > 0 ? launch_s : time_of(gpu(0)));
+    const double fixed_s = std::min(total_s, launch_s);
     const double working_s = std::min(total_s, std::max(0.0, kernel_s(step) - least_kernel_s()));
     const double moving_s = moves_data ? total_s - fixed_s - working_s : 0;
     const std::string cpu_s = seconds_text(time_of(cpu(step)));
@@ -110,8 +110,7 @@ class Explanation {
 
   // What a kernel takes however little it does, which is part of the launch's cost.
   [[nodiscard]] double least_kernel_s() const {
-    const double launch_s = figure(limits_, "launch_sync_s");
-    return launch_s > 0 ? std::min(kernel_s(0), launch_s) : kernel_s(0);
+    return std::min(kernel_s(0), figure(limits_, "launch_sync_s"));
   }
 
   const Rows& rows_;

@@ -13,7 +13,7 @@ int compute_command(const Options& options);
 int probe_command(const Options& options);
 
 /// A rough guess, for the progress bar.
-inline constexpr double probe_effort_s = 10;
+inline constexpr double probe_effort_s = 12;
 
 /// Results with the machine described by a child, and measured too if the job's task is `probe`.
 Results survey_machine(const Options& options, const Job& job, Watch watch, Progress& progress);

@@ -31,6 +31,8 @@ void check_output(const Options& options, std::size_t arrays) {
   if (path.extension() == ".npy" && arrays > 1)
     throw UsageError("--output: this workload gives several arrays, so it needs .csv");
   std::error_code ignored;
+  if (fs::is_directory(path, ignored))
+    throw UsageError(fmt::format("--output: {} is a folder", in_quotes(options.output)));
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   if (!fs::is_directory(folder, ignored) || access(folder.c_str(), W_OK) != 0) {
     throw UsageError(
@@ -76,6 +78,7 @@ int compute_command(const Options& options) {
   job.sizes = {plans[0].sizes.back()};
   job.inputs = inputs.refs();
   job.selection.series = {series_for(options, entry, job.hardware.isa)};
+  check_options_apply(options, selection.series);
   if (is_cpu_series(selection.series.front())) job.hardware.no_gpu_reason = "it was not asked for";
 
   const Problem problem =
@@ -101,8 +104,11 @@ int compute_command(const Options& options) {
   if (const std::optional<Fault> fault = run_child(job, watch)) row = fault->row;
   const std::string failure = fmt::format("{}: {}", selection.series.front(), row.reason);
   if (row.status == Status::skipped) throw Unavailable(failure);
-  if (row.status == Status::wrong && job.subject.dtype == "f32")
-    throw std::runtime_error(failure + "; if the data is too large for f32, use --dtype f64");
+  if (row.status == Status::wrong) {
+    throw std::runtime_error(fmt::format("{}; if the data's range is too wide for {}, rescale it{}", failure,
+                                         job.subject.dtype,
+                                         job.subject.dtype == "f32" ? " or use --dtype f64" : ""));
+  }
   if (row.status != Status::ok) throw std::runtime_error(failure);
   if (options.on == "auto") tell("Computed on " + row.series);
   write_outputs(options, outputs);

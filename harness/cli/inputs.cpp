@@ -20,6 +20,25 @@ void check_range(const Array& array, const std::string& path) {
     throw UsageError(fmt::format("{}: {} is too large for f32; use --dtype f64", path, *too_large));
 }
 
+// Columns are paired by position, which would silently be wrong here.
+void check_column_order(const Array& first, const Array& other) {
+  const auto& names = first.names;
+  if (names == other.names ||
+      !std::is_permutation(names.begin(), names.end(), other.names.begin(), other.names.end()))
+    return;
+  throw UsageError("the inputs have the same columns in different orders; choose one with --columns " +
+                   shell_word(join(names, ",")));
+}
+
+// A file may hold the very NaN that marks an output as never written.
+template <class T>
+void normalise_nans(T* values, Index count) {
+  if constexpr (std::is_floating_point_v<T>) {
+    std::replace_if(
+        values, values + count, [](T x) { return std::isnan(x); }, std::numeric_limits<T>::quiet_NaN());
+  }
+}
+
 }  // namespace
 
 Inputs::Inputs(const Options& options, std::optional<Type> dtype) {
@@ -27,6 +46,7 @@ Inputs::Inputs(const Options& options, std::optional<Type> dtype) {
   std::vector<Array> files;
   for (const std::string& path : options.inputs) {
     files.push_back(read_array(path, options.columns));
+    check_column_order(files.front(), files.back());
     if (files.back().type == Type::f64) dtype_ = Type::f64;
   }
   dtype_ = dtype.value_or(dtype_);
@@ -36,6 +56,9 @@ Inputs::Inputs(const Options& options, std::optional<Type> dtype) {
     if (narrows) check_range(file, options.inputs[i]);
     convert(file.type, file.bytes.data(), dtype_, arrays_.emplace_back(dtype_, file.shape).bytes().data(),
             element_count(file.shape));
+    with_type(dtype_, [&]<class T>(T) {
+      normalise_nans(reinterpret_cast<T*>(arrays_.back().bytes().data()), element_count(file.shape));
+    });
     std::string line = fmt::format(
         "{}: {} values of {}, {} {}", std::filesystem::path(options.inputs[i]).filename().string(),
         shape_text(file.shape), file.stored_as, narrows ? "rounded to" : "as", name_of(dtype_));

@@ -9,6 +9,7 @@
 #include "common/series_names.hpp"
 #include "common/text.hpp"
 #include "cpu/isa.hpp"
+#include "harness/measure/contender.hpp"
 
 namespace breakeven {
 namespace {
@@ -67,13 +68,17 @@ std::vector<Entry> choose_workloads(const Options& options, const Catalogue& cat
 
 void check_settings(const Options& options, const std::vector<Entry>& entries) {
   std::vector<std::string> known;
+  std::vector<std::string> qualified;
   for (const Entry& entry : entries) {
     for (const Parameter& parameter : entry.workload->parameters) add_once(known, parameter.name);
+    for (const Parameter& parameter : entry.workload->parameters)
+      qualified.push_back(entry.workload->name + "." + parameter.name);
   }
   for (const auto& setting : parse_settings(options)) {
-    if (std::find(known.begin(), known.end(), setting.first) != known.end()) continue;
+    const std::vector<std::string>& valid = setting.first.find('.') == std::string::npos ? known : qualified;
+    if (std::find(valid.begin(), valid.end(), setting.first) != valid.end()) continue;
     throw UsageError((entries.size() == 1 ? entries.front().workload->name + ": " : "") +
-                     unknown_name("parameter", setting.first, known));
+                     unknown_name("parameter", setting.first, valid));
   }
 }
 
@@ -92,7 +97,9 @@ std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Op
   if (with_defaults) base.merge(default_params(workload));
 
   std::vector<Subject> subjects = {{workload.name, std::string(name_of(dtype)), base}};
-  for (const auto& [name, texts] : parse_settings(options)) {
+  for (const auto& [given, texts] : parse_settings(options)) {
+    const std::string name =
+        given.starts_with(workload.name + ".") ? given.substr(workload.name.size() + 1) : given;
     const Parameter* parameter = find_parameter(workload, name);
     if (parameter == nullptr) continue;
     if (subjects.size() * texts.size() > most_subjects)
@@ -158,6 +165,7 @@ Job job_from(const Options& options) {
     job.hardware.device = static_cast<Index>(parse_unsigned("--device", options.device, 1023));
   if (!options.device_memory.empty())
     job.hardware.device_memory_bytes = parse_bytes("--device-memory", options.device_memory);
+  check_options_apply(options, job.selection.series);
   job.hardware.isa = cpu::choose_isa(options.isa);
   job.selection.isas = {job.hardware.isa};
   return job;
@@ -169,10 +177,29 @@ Watch watch_from(const Options& options) {
   return watch;
 }
 
+bool configures_gpu(const Options& options) {
+  return !options.device.empty() || !options.device_memory.empty() || !options.streams.empty() ||
+         !options.chunk.empty();
+}
+
 bool demands_gpu(const Options& options) {
   const std::vector<std::string> series =
       options.series.empty() ? std::vector<std::string>() : parse_series(options.series);
-  return !options.device.empty() || !std::all_of(series.begin(), series.end(), is_cpu_series);
+  return configures_gpu(options) || !std::all_of(series.begin(), series.end(), is_cpu_series);
+}
+
+void check_options_apply(const Options& options, const std::vector<std::string>& series) {
+  const auto require = [&](const std::string& value, const char* option,
+                           bool (*applies)(const std::string&)) {
+    if (value.empty() || series.empty() || std::any_of(series.begin(), series.end(), applies)) return;
+    throw UsageError(fmt::format("{} does not apply to {}", option, join(series)));
+  };
+  const auto uses_gpu = [](const std::string& name) { return !is_cpu_series(name); };
+  require(options.device, "--device", uses_gpu);
+  require(options.device_memory, "--device-memory", uses_gpu);
+  require(options.threads, "--threads", [](const std::string& name) { return knobs_of(name).threads; });
+  require(options.streams, "--streams", [](const std::string& name) { return knobs_of(name).streams; });
+  require(options.chunk, "--chunk", [](const std::string& name) { return knobs_of(name).chunk; });
 }
 
 }  // namespace breakeven

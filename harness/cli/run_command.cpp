@@ -61,6 +61,8 @@ class Run {
     wants_gpu_ = series.empty() || !std::all_of(series.begin(), series.end(), is_cpu_series);
     if (!wants_gpu_) job_.hardware.no_gpu_reason = "--series names none of its series";
     if (!options.against.empty() && options.against != "none") {
+      if (configures_gpu(options))
+        throw UsageError("a recording cannot follow --device, --device-memory, --streams or --chunk");
       recorded_ = load_recording(options.against);
       job_.hardware.no_gpu_reason = "--against names a recording in its place";
     }
@@ -108,6 +110,7 @@ class Run {
   void survey(bool probes, Progress& progress) {
     Job job = job_;
     job.task = probes ? Job::Task::probe : Job::Task::describe;
+    job.probe.brief = budget_s_ > 0 && budget_s_ < 10 * probe_effort_s;
     progress.begin_step(probes ? probe_effort_s : 0);
     results_ = survey_machine(options_, job, watch_, progress);
     results_.inputs = inputs_.descriptions();
@@ -132,9 +135,10 @@ class Run {
     job.task = Job::Task::sweep;
     job.subject = plan.subject;
     job.sizes = plan.sizes;
-    if (budget_s_ > 0)
-      job.budget_s =
-          std::max(1e-3, budget_s_ - (now_s() - start_s_) - 0.5) * plan.effort_s() / effort_from(number);
+    if (budget_s_ > 0) {
+      job.run_left_s = std::max(1e-6, budget_s_ - (now_s() - start_s_));
+      job.budget_s = 0.97 * job.run_left_s * plan.effort_s() / effort_from(number);
+    }
 
     std::size_t step = 0;
     progress.begin_step(plan.efforts_s[0]);
@@ -158,6 +162,10 @@ class Run {
     if (recorded_) set_against(results, *recorded_);
     warn_of_load(results, load_.cores_used_by_others());
     results.usage = usage_since(start_s_);
+    if (budget_s_ > 0 && now_s() - start_s_ > 1.1 * budget_s_ + 1) {
+      add_warning(results,
+                  "The run took longer than its budget, since a call that has begun is never cut short.");
+    }
     analyse(results);
     return results;
   }

@@ -28,6 +28,7 @@ void fields(auto field, Job& job) {
   field("no_gpu_reason", job.hardware.no_gpu_reason);
   field("plugins", job.plugins);
   field("largest_bytes", job.probe.largest_bytes);
+  field("brief", job.probe.brief);
   field("asked_bytes", job.probe.asked_bytes);
   field("subject", job.subject);
   field("series", job.selection.series);
@@ -40,6 +41,7 @@ void fields(auto field, Job& job) {
   field("seed", job.seed);
   field("repeat", job.repeat);
   field("budget_s", job.budget_s);
+  field("run_left_s", job.run_left_s);
   field("inputs", job.inputs);
   field("outputs", job.outputs);
   field("crashed", job.crashed);

@@ -51,8 +51,9 @@ struct Job {
   std::uint64_t seed = 1;
   /// Zero: until the median is sharp.
   Index repeat = 0;
-  /// Zero: none.
+  /// This job's part of the budget, and what is left of all of it. Zero: there is none.
   double budget_s = 0;
+  double run_left_s = 0;
   std::vector<SharedArrayRef> inputs;
   std::vector<SharedArrayRef> outputs;
 

@@ -26,6 +26,7 @@ Phases phases_of(const std::vector<Span>& spans) {
   const double hidden_s = in_turn_s - busy_s(spans, std::nullopt);
   // The timers have no digits below a nanosecond.
   if (could_hide_s > 1e-9 && hidden_s > 1e-9) phases.overlap = std::min(1.0, hidden_s / could_hide_s);
+  for (const Span& span : spans) phases.traced_s = std::max(phases.traced_s, span.end_s);
   return phases;
 }
 

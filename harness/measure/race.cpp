@@ -16,7 +16,7 @@ constexpr std::size_t most_timeline_spans = 96;
 // The timers cost time themselves, so these calls are never among the samples.
 void trace_phases(Series& series, double call_s, Measurement& row) {
   std::vector<std::vector<Span>> traces;
-  for (int i = 0; i < (call_s < 1e-3 ? 5 : 1); ++i) {
+  for (int i = 0; i < (call_s < slow_call_s ? 3 : 1); ++i) {
     series.restore();
     traces.push_back(series.trace());
     if (traces.back().empty()) return;
@@ -32,6 +32,7 @@ void trace_phases(Series& series, double call_s, Measurement& row) {
 
 void Race::visit(const Contender& contender, const Tuning& tuning, Measurement& row,
                  const std::function<void(Series&)>& action) {
+  if (now_s() > deadline_s_) throw budget_spent();
   send_({.kind = Message::Kind::working, .row = contender.row(row, row.size, bench_.problem())});
   with_series(bench_, contender, tuning, row, action);
 }

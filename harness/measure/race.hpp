@@ -8,9 +8,12 @@ namespace breakeven {
 /// All contenders at one size: each is tuned, verified and traced, and then they are sampled in turns.
 class Race {
  public:
-  /// Searches and samples past the fewest share `allowance_s`.
-  Race(Bench& bench, double allowance_s, Send send)
-      : bench_(bench), allowance_s_(allowance_s), send_(std::move(send)) {}
+  /// Searches and samples past the fewest share `allowance_s`. Past `deadline_s`, on the clock of `now_s`,
+  /// the race throws `budget_spent()`: a size with only some of its series would bias the verdict.
+  Race(Bench& bench, double allowance_s, double deadline_s, Send send)
+      : bench_(bench), allowance_s_(allowance_s), deadline_s_(deadline_s), send_(std::move(send)) {}
+
+  static Unavailable budget_spent() { return Unavailable{"the time budget is spent; raise --budget"}; }
 
   /// `row` is the contender's, without a result; one that is not ok is only passed through. `tuning` is what
   /// the contender chose at the last size, and becomes what it chooses now.
@@ -31,6 +34,7 @@ class Race {
 
   Bench& bench_;
   double allowance_s_;
+  double deadline_s_;
   Send send_;
   Hints hints_;
   std::vector<Rival> rivals_;

@@ -30,11 +30,15 @@ void warm_up(Series& series, int calls) {
   for (int i = 0; i < 50 && spent_s < warm_up_s; ++i) spent_s += calls * one_sample_s(series, calls);
 }
 
+// A large --repeat gets longer blocks, but of a tenth of a second at most, so that the rivals still take
+// turns.
 Index block_length(const Rival& rival, const SamplingRules& rules) {
-  if (rules.repeat > 0)
-    return std::min(ceil_div(rules.repeat, least_rounds), rules.repeat - std::ssize(rival.row.samples_s));
-  if (rival.call_s < long_call_s / 10) return 5;
-  return rival.call_s < long_call_s ? 3 : 1;
+  Index usual = rival.call_s < long_call_s ? 3 : 1;
+  if (rival.call_s < long_call_s / 10) usual = 5;
+  if (rules.repeat == 0) return usual;
+  const auto by_time = static_cast<Index>(0.1 / std::max(rival.call_s, least_sample_s));
+  return std::min({std::max(usual, by_time), ceil_div(rules.repeat, least_rounds),
+                   rules.repeat - std::ssize(rival.row.samples_s)});
 }
 
 bool wants_more(const Measurement& row, int rounds_done, const SamplingRules& rules) {
@@ -80,7 +84,7 @@ double estimate_call_s(Series& series) {
 }
 
 void sample(std::span<Rival> rivals, const SamplingRules& rules) {
-  for (int round = 0; round < least_rounds || rules.may_go_on(); ++round) {
+  for (int round = 0; round < least_rounds || rules.repeat > 0 || rules.may_go_on(); ++round) {
     bool sampled_any = false;
     for (Rival& rival : rivals) {
       if (!wants_more(rival.row, round, rules)) continue;

@@ -65,7 +65,7 @@ std::optional<Fault> run_child(const Job& job, const Watch& watch) {
 }
 
 void run_sweep(Job job, const Watch& watch) {
-  const double end_s = now_s() + job.budget_s;
+  double start_s = now_s();
   Watch counting = watch;
   // Rows pass on a size at a time, so that a child that dies in between leaves none to be sent twice.
   std::vector<Message> rows;
@@ -82,7 +82,10 @@ void run_sweep(Job job, const Watch& watch) {
       throw std::runtime_error(job.subject.label() + " failed outside any measurement: " + fault->row.reason);
     }
     (fault->hung ? job.hung : job.crashed).push_back(fault->row);
-    if (job.budget_s > 0) job.budget_s = std::max(1e-3, end_s - now_s());
+    const double spent_s = now_s() - std::exchange(start_s, now_s());
+    for (double* left_s : {&job.budget_s, &job.run_left_s}) {
+      if (*left_s > 0) *left_s = std::max(1e-6, *left_s - spent_s);
+    }
     rows.clear();
   }
 }

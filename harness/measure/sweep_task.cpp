@@ -1,6 +1,7 @@
 // One subject over its sizes, within the budget.
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 
 #include "common/parameters.hpp"
@@ -90,7 +91,7 @@ class Sweep {
     const double left_s = job_.budget_s - (now_s() - start_s_);
     // Fixed costs do not grow with the size, so a far larger one is judged as two doublings.
     const double needed_s = last_needed_s_ * std::min(work / last_work_, 4.0);
-    if (needed_s > left_s) throw Unavailable("the time budget is spent; raise --budget");
+    if (step > 0 && needed_s > left_s) throw Race::budget_spent();
     const double remaining_s =
         std::accumulate(efforts_s_.begin() + static_cast<Index>(step), efforts_s_.end(), 0.0);
     const double share_s = 0.9 * left_s * efforts_s_[step] / remaining_s;
@@ -109,7 +110,7 @@ class Sweep {
       return contender.unavailable.empty() &&
              !search_space(contender, bench.workspace(), rig_.host()).moves.empty();
     };
-    Race race(bench, optional_s, send_);
+    Race race(bench, optional_s, job_.run_left_s > 0 ? start_s_ + job_.run_left_s : HUGE_VAL, send_);
     for (auto next = contenders_.begin(); next != contenders_.end(); ++next) {
       const auto number = next - contenders_.begin();
       race.enter(*next, blank[number], tunings_[number], std::count_if(next, contenders_.end(), searches));

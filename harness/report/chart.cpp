@@ -10,9 +10,9 @@
 namespace breakeven {
 namespace {
 
-constexpr double width = 640;
+constexpr double page_width = 640;
 constexpr double left = 64;
-constexpr double right = width - 24;
+constexpr double right = page_width - 24;
 constexpr double top = 32;
 constexpr double bottom = 330;
 constexpr double legend_top = bottom + 62;
@@ -56,7 +56,7 @@ std::string rule(double x1, double y1, double x2, double y2, const char* style =
 std::string opening(const std::string& title, double height) {
   return fmt::format(
              R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {}" role="img" aria-label="{}" font-family="sans-serif" font-size="12">)",
-             width, height, escaped(title)) +
+             page_width, height, escaped(title)) +
          label(left, 18, "start", title, R"( font-weight="bold")");
 }
 
@@ -81,11 +81,11 @@ std::string time_ticks(const Axis& axis) {
 std::string size_ticks(const Axis& axis, std::vector<double> sizes) {
   std::string svg;
   std::sort(sizes.rbegin(), sizes.rend());
-  double free_below = width + 16;
+  double free_below = page_width + 16;
   for (const double size : sizes) {
     const std::string text = count_text(static_cast<Index>(size));
     const double half = 4.0 * static_cast<double>(text.size());
-    const double x = std::min(axis.place(size), width - half);
+    const double x = std::min(axis.place(size), page_width - half);
     if (x + half + 16 > free_below) continue;
     svg += rule(axis.place(size), top, axis.place(size), bottom) + label(x, bottom + 17, "middle", text);
     free_below = x - half;
@@ -117,7 +117,7 @@ std::string line_svg(const Chart::Line& line, std::size_t number, std::size_t si
                                 count_text(static_cast<Index>(point.size)), unit));
   }
   const std::size_t legend_row = number / 2;
-  const double legend_x = 16 + static_cast<double>(number % 2) * width / 2;
+  const double legend_x = 16 + static_cast<double>(number % 2) * page_width / 2;
   const double legend_y = legend_top + static_cast<double>(legend_row) * legend_step;
   return fmt::format(R"(<path d="{}" {}/>)", path, stroke) + marks +
          rule(legend_x, legend_y, legend_x + 28, legend_y, stroke.c_str()) +

@@ -25,7 +25,8 @@ table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabula
 caption { text-align: left; font-weight: bold; }
 th, td { padding: 3px 8px; text-align: left; border-bottom: 1px solid #e3e3e3; }
 th { border-bottom-color: #444; }
-.n { text-align: right; white-space: nowrap; }
+.n { text-align: right; }
+.n, .w { white-space: nowrap; }
 .warning { background: #fff4dc; border-left: 4px solid #e69f00; padding: 6px 12px; }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 480px), 1fr)); gap: 12px; align-items: start; }
 svg { width: 100%; break-inside: avoid; }
@@ -45,7 +46,9 @@ std::string table_html(const Table& table) {
   if (table.rows.empty()) return "";
   const auto cell = [&](const char* tag, std::size_t column, const std::string& text) {
     return fmt::format("<{0}{2}>{1}</{0}>", tag, escaped(text),
-                       table.columns[column].is_number ? R"( class="n")" : "");
+                       table.columns[column].is_number ? R"( class="n")"
+                       : text.size() < 30              ? R"( class="w")"
+                                                       : "");
   };
   std::string html = R"(<div class="scroll"><table>)" + element("caption", table.caption) + "<tr>";
   for (std::size_t i = 0; i < table.columns.size(); ++i) html += cell("th", i, table.columns[i].title);
@@ -142,6 +145,7 @@ std::string method_html(const Results& results) {
   const char* method =
       "Every time is the median of warm calls, and was taken only after the series had matched a reference "
       "in higher precision at that size. "
+      "Upload, kernel and download come from a separate traced call, which its timers lengthen. "
       "Set-up (allocation and pinning) and the first call are shown apart. A speed-up is the CPU's time over "
       "the GPU's end-to-end time, so above 1 the GPU is faster. "
       "A share is the least time that the measured limit allows, over the median.";

@@ -119,9 +119,9 @@ std::vector<Table> probe_tables(const Results& results, std::string_view topic) 
   }
   if (topic == "cpu") {
     const double bytes = figure(probe.figures, "cpu_read_by_threads_bytes");
-    return {curve_table(probe, "working set", bytes_text, 1,
-                        {{"read, 1 thread", "cpu_read_1_thread_by_bytes", mix_rate(mixes[0])},
-                         {"read, all", "cpu_read_by_bytes", mix_rate(mixes[0])},
+    return {curve_table(probe, "working set", bytes_text, 2,
+                        {{"read, all threads", "cpu_read_by_bytes", mix_rate(mixes[0])},
+                         {"read, one", "cpu_read_1_thread_by_bytes", mix_rate(mixes[0])},
                          {"copy, all", "cpu_copy_by_bytes", mix_rate(mixes[1])},
                          {"update, all", "cpu_update_by_bytes", mix_rate(mixes[2])}}),
             curve_table(probe, "threads", as_count, 1,

@@ -93,6 +93,7 @@ Table series_table(const Results& results, const Rows& rows, bool in_full) {
                           {"upload"},
                           {"kernel"},
                           {"download"},
+                          {"traced call"},
                           {"overlap"},
                           {"share"},
                           {"of limit", false},
@@ -114,8 +115,10 @@ Table series_table(const Results& results, const Rows& rows, bool in_full) {
     cells = {rows.name_of(*row),
              time_cell(row),
              time(phases.upload_s),
-             time(phases.kernel_s),
+             (phases.kernel_s > 0 && row->tuning.mapped != Mapped::none ? "with bus " : "") +
+                 time(phases.kernel_s),
              time(phases.download_s),
+             time(in_full ? phases.traced_s : 0),
              marked(can_overlap ? percent_text(phases.overlap) : "", row->source),
              marked(row->limit_share ? percent_text(*row->limit_share) : "", row->source),
              row->limit};

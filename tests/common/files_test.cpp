@@ -62,6 +62,11 @@ TEST_F(Files, TextAsPeopleSaveItGivesTheSameArray) {
                                "x,y,kind\n1.5,2,\"a \"\"b\"\"\"\n-3,400,c d\n",
                                ",x,y\n0,1.5,2\n1,-3,400\n",
                                ",0,1\n0,1.5,2\n1,-3,400\n",
+                               "0,1\n1.5,2.0\n-3.0,400.0\n",
+                               ",x,y\n7,1.5,2\n3,-3,400\n",
+                               "colour,x,y\n#ff0000,1.5,2\n# not data\nblue,-3,400\n",
+                               "1.5,2\n#9,9\n-3,400\n",
+                               "x,y,note\n1.5,2,\n-3,400,hello\n",
                                "\"x\",\"y\"\n\"1\",1.5,2\n\"2\",-3,400\n",
                                "\xba\xe1,\xd7\xdd\n1.5,2\n\xe2\x88\x92"
                                "3,400\n",
@@ -87,6 +92,8 @@ TEST_F(Files, WhatIsLeftOutIsSaid) {
 
 TEST_F(Files, ColumnsAreChosenByNumberOrName) {
   EXPECT_THAT(values(read("a,b,c\n1,2,3\n4,oops,6\n", "c,0")), ElementsAre(3, 1, 6, 4));
+  EXPECT_THAT(values(read("x,y\nm,s\n1,2\n", "y")), ElementsAre(2));
+  EXPECT_THAT(values(read("# x y\n1 2\n", "y")), ElementsAre(2));
   EXPECT_THAT(values(read(npy("'|u1'", "(2, 3)", "\1\2\3\4\5\6"), "1-2")), ElementsAre(2, 3, 5, 6));
   EXPECT_THAT([&] { std::ignore = read("width,b\n1,2\n", "widht"); },
               ThrowsMessage<UsageError>(HasSubstr("did you mean 'width'")));
@@ -101,6 +108,11 @@ TEST_F(Files, FaultyTextIsRefusedWithItsLine) {
   expect_refusal("#N/A,2\n3,4\n5,6\n", "line 1, column 0: '#N/A' is not a number");
   expect_refusal("1,234\t5\n2,345\t6\n", "may mark decimals or thousands");
   expect_refusal("1,\"2\n3,4\n", "a quote is never closed");
+  expect_refusal("x,y,z\n1,missing,missing\n3,4,5\n6,7,8\n", "line 2, column 1 ('y'): 'missing'");
+  expect_refusal("x\n1\n\"\"\n2\n", "line 3, column 0 ('x'): the cell is empty");
+  expect_refusal("wert\n1,5\n3,25\n", "names one column");
+  expect_refusal("1,NA\n2,NA\n", "'NA' is not a number");
+  expect_refusal("1,$5\n2,$6\n", "'$5' is not a number");
   expect_refusal("x,y\n", "no numbers");
   expect_refusal("", "empty");
   expect_refusal("\x89PNG\r\n\x1a\n\0\0\0"s, "neither a .npy file nor text");

@@ -87,6 +87,15 @@ TEST(Run, SweepsOptionsAndParameters) {
   EXPECT_EQ(rows_of(results, "cpu/threads").at(1).tuning.threads, 3);
 }
 
+TEST(Run, AParameterCanBeSetForOneWorkload) {
+  const Sandbox sandbox;
+  ASSERT_EQ(sandbox.quick_run("distance pairwise --sizes 8 --series cpu/simd --set pairwise.dim=5").status,
+            0);
+  const Results results = sandbox.results();
+  EXPECT_EQ(results.measurements.at(0).label(), "distance (f32, dim=2, metric=euclidean)");
+  EXPECT_EQ(results.measurements.at(1).label(), "pairwise (f32, dim=5, metric=euclidean)");
+}
+
 TEST(Run, TimesAFileAtItsOwnSizeAndAtLeadingParts) {
   const Sandbox sandbox;
   std::string csv = "x,y,z\n";
@@ -139,9 +148,15 @@ TEST(Run, ASizeThatDoesNotFitIsSkippedWithWhatItNeeds) {
 
 TEST(Run, ASpentBudgetSkipsTheLargerSizes) {
   const Sandbox sandbox;
-  ASSERT_EQ(sandbox.quick_run("sum --sizes 512,1M --series cpu/simd --budget 1ms").status, 0);
+  ASSERT_EQ(sandbox.quick_run("sum --sizes 512,16M --series cpu/serial --repeat 2000 --budget 4s").status, 0);
   EXPECT_THAT(column(sandbox.results().measurements, &Measurement::reason),
               ElementsAre("", HasSubstr("budget is spent")));
+}
+
+TEST(Run, ManySamplesAreNotMistakenForAHang) {
+  const Sandbox sandbox;
+  EXPECT_EQ(sandbox.quick_run("sum --sizes 512 --series cpu/serial --repeat 100000 --time-limit 1.5s").status,
+            0);
 }
 
 TEST(Run, AHangIsStoppedAndNotTriedAgain) {

@@ -10,6 +10,8 @@ void expect_refusals(int status, std::initializer_list<std::pair<const char*, co
   const Sandbox sandbox;
   sandbox.write("a.csv", "1,2\n3,4\n5,6\n");
   sandbox.write("b.csv", "1,2,3\n4,5,6\n");
+  sandbox.write("xy.csv", "x,y\n1,2\n");
+  sandbox.write("yx.csv", "y,x\n2,1\n");
   sandbox.write("huge.csv", "1e300\n");
   for (const auto& [arguments, message] : cases) {
     SCOPED_TRACE(arguments);
@@ -55,6 +57,9 @@ TEST(Usage, ImpossibleValuesAreRefused) {
                       {"run sum --against missing.json", "No such file"},
                       {"run sum --against a.csv", "not JSON"},
                       {"run sum --plugin a.csv", "--plugin"},
+                      {"run sum --series cpu --streams 2,4", "--streams does not apply to cpu/serial"},
+                      {"compute sum --sizes 9 --device 1", "--device does not apply to cpu/threads"},
+                      {"run sum --against a.csv --chunk 64", "a recording cannot follow"},
                       {"probe --bytes lots", "--bytes"}});
 }
 
@@ -66,6 +71,7 @@ TEST(Usage, InputsMustSuitTheWorkload) {
                       {"compute pairwise --input a.csv --set dim=3", "contradicts the input"},
                       {"run pairwise --input a.csv --sizes 4", "more than the input's 3 rows"},
                       {"run --input a.csv", "needs the name of a workload"},
+                      {"compute distance --input xy.csv --input yx.csv", "--columns x,y"},
                       {"compute sum", "needs --input"},
                       {"compute sum --input missing.csv", "No such file"},
                       {"compute sum --input huge.csv --dtype f32", "too large for f32"},
@@ -76,6 +82,7 @@ TEST(Usage, InputsMustSuitTheWorkload) {
 
 TEST(Usage, AskingForAnAbsentGpuIsStatusThree) {
   expect_refusals(3, {{"run sum --series gpu/pinned", "no GPU to run on, since"},
+                      {"run sum --streams 2,4", "no GPU to run on, since"},
                       {"run sum --device 0", "no GPU to run on, since"},
                       {"verify sum --series gpu", "no GPU to run on, since"},
                       {"compute sum --sizes 5 --on gpu/pinned", "gpu/pinned: "},

@@ -40,6 +40,20 @@ TEST(Verdicts, ACrossoverIsFoundBetweenTheSizesWithAnInterval) {
   EXPECT_THAT(verdict.reason, HasSubstr("the GPU wins from about 40,"));
 }
 
+TEST(Verdicts, AcrossAWideGapTheIntervalIsTheGap) {
+  Results results = against_cpu([](double n) { return 20e-6 + 0.5e-9 * n; });
+  std::erase_if(results.measurements,
+                [](const Measurement& row) { return row.size > 512 && row.size < 131072; });
+  EXPECT_EQ(judged(results).low, 512);
+  EXPECT_EQ(judged(results).high, 131072);
+}
+
+TEST(Verdicts, WithoutAMeasuredLaunchTheLaunchIsNotBlamed) {
+  Results results = against_cpu([](double n) { return 2e-9 * n; });
+  std::erase_if(results.measurements, [](const Measurement& row) { return row.size != 1 << 22; });
+  EXPECT_THAT(judged(results).reason, HasSubstr("the bus decides"));
+}
+
 TEST(Verdicts, TheOutcomesWithoutOne) {
   EXPECT_EQ(judged(against_cpu([](double n) { return 20e-6 + 1.5e-9 * n; })).outcome, Outcome::cpu_always);
   EXPECT_EQ(judged(against_cpu([](double n) { return 0.5e-9 * n; })).outcome, Outcome::gpu_always);

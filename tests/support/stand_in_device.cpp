@@ -60,6 +60,7 @@ std::byte* StandInDevice::allocate(gpu::Memory kind, Index bytes) {
 }
 
 void StandInDevice::release(gpu::Memory kind, std::byte* block) noexcept {
+  gpu::drain(*this);  // As cudaFree does.
   if (kind != gpu::Memory::pinned) device_bytes_ -= blocks_[block].bytes;
   blocks_.erase(block);
 }

@@ -84,6 +84,14 @@ TEST_F(KnownValues, ARowIsAtDistanceZeroFromItself) {
   }
 }
 
+TEST_F(KnownValues, CosineTakesRowsOfVeryDifferentLengths) {
+  in_every_series<float>("pairwise", 2, {{"dim", 2.0}, {"metric", "cosine"}}, {{1e-15F, 0, 1e15F, 1e15F}},
+                         {{2, 2}}, [](const auto& d) {
+                           const auto apart = ::testing::FloatNear(1 - std::sqrt(0.5F), 1e-6F);
+                           EXPECT_THAT(d, ElementsAre(0, apart, apart, 0));
+                         });
+}
+
 TEST_F(KnownValues, PairwiseTakesSidesOfDifferentLengths) {
   in_every_series<float>("pairwise", 3, {{"dim", 1.0}}, {{0, 10}, {1, 2, 4}}, {{2, 1}, {3, 1}},
                          [](const auto& d) { EXPECT_THAT(d, ElementsAre(1, 2, 4, 9, 8, 6)); });

@@ -95,9 +95,9 @@ struct Launch {
     if (aligned && dim == 3) return of_length<metric, 3>();
     const bool wide = aligned && dim % cuda::widest<T> == 0;
     const int loads = wide ? dim / cuda::widest<T> : dim;
-    // As many threads per row as leave each of them two loads or more.
+    // As many threads per row as leave each of them two wide loads, or four narrow ones.
     int lanes_log2 = 0;
-    while (lanes_log2 < 5 && (4 << lanes_log2) <= loads) ++lanes_log2;
+    while (lanes_log2 < 5 && ((wide ? 4 : 8) << lanes_log2) <= loads) ++lanes_log2;
     const auto kernel = wide ? long_rows<metric, cuda::widest<T>, T> : long_rows<metric, 1, T>;
     kernel<<<cuda::blocks_for(rows << lanes_log2, block), block, 0, stream>>>(a, b, d, rows, dim, lanes_log2);
   }

@@ -31,8 +31,8 @@ BREAKEVEN_HOST_DEVICE V finish(V ab, V aa, V bb) {
   using std::abs;
   using std::sqrt;
   if constexpr (metric == Metric::cosine) {
-    // ab / sqrt(aa * bb), arranged so that equal rows give exactly 0 and no fourth power can overflow.
-    return abs(V(1) - (ab / aa) * sqrt(aa / bb));
+    // ab / sqrt(aa * bb), arranged so that equal rows give exactly 0 and no product of two sums can overflow.
+    return abs(V(1) - (ab / aa) * (sqrt(aa) / sqrt(bb)));
   } else if constexpr (metric == Metric::euclidean) {
     return sqrt(ab);
   } else {

@@ -74,16 +74,16 @@ void compute_tile(const Tile<T>& tile) {
   // The compiler keeps only one copy of each row's norm, and none unless the metric is cosine.
   Sums<metric, Batch<T>> sums[tile_rows][tile_batches];
   for (Index k = 0; k < tile.dim; ++k) {
-#pragma GCC unroll 4
+    BREAKEVEN_UNROLL
     for (Index r = 0; r < tile_rows; ++r) {
       const Batch<T> coordinate(a[r][k]);
-#pragma GCC unroll 4
+      BREAKEVEN_UNROLL
       for (Index v = 0; v < tile_batches; ++v) sums[r][v].add(coordinate, tile.panel[k * tile_batches + v]);
     }
   }
-#pragma GCC unroll 4
+  BREAKEVEN_UNROLL
   for (Index r = 0; r < tile_rows; ++r) {
-#pragma GCC unroll 4
+    BREAKEVEN_UNROLL
     for (Index v = 0; v < tile_batches; ++v) {
       const Index lanes = tile.columns - v * width<T>;
       if (r >= tile.rows || lanes <= 0) continue;

@@ -21,12 +21,14 @@ Batch<T> sum_steps(const T* x, const T* y, Index steps, bool prefetch) {
   }
   Batch<T> of_x[chains];
   Batch<T> of_y[chains];
+  BREAKEVEN_UNROLL
   for (Index k = 0; k < chains; ++k) of_x[k] = of_y[k] = T{0};
   for (Index i = 0; i < steps * step; i += step) {
     if (prefetch) {
       simd::prefetch_ahead(x + i, step);
       simd::prefetch_ahead(y + i, step);
     }
+    BREAKEVEN_UNROLL
     for (Index k = 0; k < chains; ++k) {
       of_x[k] += simd::load(x + i + k * width<T>);
       of_y[k] += simd::load(y + i + k * width<T>);

@@ -1,0 +1,198 @@
+#include "common/files/table_head.hpp"
+
+#include <fmt/format.h>
+#include <breakeven/errors.hpp>
+
+#include <algorithm>
+
+#include "common/files/array.hpp"
+#include "common/text.hpp"
+
+namespace breakeven {
+namespace {
+
+constexpr std::size_t head_rows = 200;
+
+using Cells = std::vector<std::string_view>;
+
+struct Row {
+  Index line = 0;
+  Cells cells;
+  /// The latest comment above it.
+  std::string_view comment;
+};
+
+bool is_number(std::string_view cell) {
+  return number_in(cell, false) || number_in(cell, true);
+}
+bool is_whole(std::string_view cell) {
+  return !cell.empty() && cell.find_first_not_of("-0123456789") == std::string_view::npos;
+}
+
+bool is_missing(std::string_view cell) {
+  constexpr std::string_view marks[] = {"NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "-", "?"};
+  return std::find(std::begin(marks), std::end(marks), cell) != std::end(marks);
+}
+
+bool is_wordy(std::string_view cell) {
+  return !cell.empty() && !is_missing(cell) && !is_number(cell);
+}
+
+// Digits with a unit, a currency or thousands separators are a number that cannot be read, not a label.
+bool is_unreadable_number(std::string_view cell) {
+  for (const std::string_view sign : {"$", "\xe2\x82\xac", "\xc2\xa3", "\xc2\xa5", "-", "+", "("}) {
+    if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
+  }
+  return is_missing(cell) || cell.find_first_of("0123456789") == 0;
+}
+
+Index count(const Cells& cells, bool (*property)(std::string_view)) {
+  return std::count_if(cells.begin(), cells.end(), property);
+}
+bool all(const Cells& cells, bool (*property)(std::string_view)) {
+  return count(cells, property) == std::ssize(cells);
+}
+
+Cells column_of(std::span<const Row> rows, Index column) {
+  Cells cells;
+  for (const Row& row : rows) cells.push_back(column < std::ssize(row.cells) ? row.cells[column] : "");
+  return cells;
+}
+
+std::vector<Row> read_rows(std::string_view text, Dialect dialect) {
+  std::vector<Row> rows;
+  for (Records records(text, dialect); rows.size() < head_rows && records.next();)
+    rows.push_back({records.line(), records.cells(), records.comment()});
+  return rows;
+}
+
+// pandas names columns 0, 1, 2 and so on: after an empty cell for its index, or above rows that all have
+// decimals.
+bool is_numbered_header(const Row& row, std::span<const Row> below) {
+  const bool has_index = row.cells.front().empty();
+  for (std::size_t i = has_index ? 1 : 0; i < row.cells.size(); ++i) {
+    if (row.cells[i] != std::to_string(i - (has_index ? 1 : 0))) return false;
+  }
+  const auto has_decimals = [](const Row& other) { return count(other.cells, is_whole) == 0; };
+  return row.cells.size() > 1 &&
+         (has_index || (below.size() > 1 && std::all_of(below.begin(), below.end(), has_decimals)));
+}
+
+// The position of the first row of data. A row with numbers in it is a heading only if it has more words than
+// a typical row and than numbers, and no heading of its width came before: otherwise it is data with a fault.
+std::size_t first_data_row(const std::vector<Row>& rows) {
+  std::vector<const Row*> numeric;
+  for (const Row& row : rows) {
+    if (count(row.cells, is_number) > 0) numeric.push_back(&row);
+  }
+  if (numeric.empty()) throw UsageError("no numbers were found in it");
+  const Row& typical = *numeric[numeric.size() / 2];
+  std::size_t position = 0;
+  for (bool has_header = false; &rows[position] != &typical; ++position) {
+    const Cells& cells = rows[position].cells;
+    const Index words = count(cells, is_wordy);
+    const Index numbers = count(cells, is_number);
+    const bool fits = cells.size() == typical.cells.size();
+    const bool is_title = words > count(typical.cells, is_wordy) && words >= numbers + (fits ? 1 : 0);
+    const bool is_heading =
+        numbers == 0
+            ? words > 0
+            : !has_header &&
+                  (is_title || is_numbered_header(rows[position], std::span(rows).subspan(position + 1)));
+    if (!is_heading) break;
+    has_header = has_header || fits;
+  }
+  return position;
+}
+
+// The first of the headings that span the data, since a row of units may follow it; else a comment that does.
+void find_names(TableHead& head, std::span<const Row> headings, const Row& first) {
+  Cells names;
+  for (auto row = headings.rbegin(); row != headings.rend(); ++row) {
+    // R leaves out the name of its column of row names.
+    const Index least = names.empty() ? head.width - (head.width > 2 ? 1 : 0) : std::ssize(names);
+    if (std::ssize(row->cells) < least || (!names.empty() && (std::ssize(row->cells) > least || least == 1)))
+      break;
+    names = row->cells;
+  }
+  if (headings.empty() && first.comment.find('"') == std::string_view::npos) {
+    Records comment(first.comment, head.dialect);
+    if (comment.next() && std::ssize(comment.cells()) == head.width) names = comment.cells();
+  }
+  if (names.empty()) return;
+  head.width = std::max(head.width, std::ssize(names));
+  head.names.resize(head.width - std::ssize(names));
+  head.names.insert(head.names.end(), names.begin(), names.end());
+}
+
+void choose_columns(TableHead& head, std::span<const Row> data) {
+  for (Index column = 0; column < head.width; ++column) {
+    const Cells cells = column_of(data, column);
+    const bool unnamed =
+        !head.names.empty() && (head.names[column].empty() || head.names[column] == "Unnamed: 0");
+    if (count(cells, is_number) == 0 && !all(cells, is_unreadable_number)) {
+      head.notes.push_back(fmt::format("left out {}, which {} no numbers", head.column_text(column),
+                                       data.size() < head_rows / 2 ? "holds" : "begins with"));
+    } else if (column == 0 && head.width > 1 && unnamed && all(cells, is_whole)) {
+      head.notes.emplace_back("left out column 0, which numbers the rows");
+    } else {
+      head.kept.push_back(column);
+    }
+  }
+  if (head.kept.empty()) throw UsageError("no column holds numbers");
+}
+
+// One name above rows such as "1,5" is as likely one column as a title above two.
+void refuse_one_name_for_two(const TableHead& head, std::span<const Row> headings,
+                             std::span<const Row> data) {
+  if (headings.empty() || head.dialect.separator != ',' || head.width != 2) return;
+  const Cells& name = headings.back().cells;
+  if (name.size() > 1 || name[0].find(' ') != std::string_view::npos || !all(column_of(data, 0), is_whole) ||
+      !all(column_of(data, 1), is_whole))
+    return;
+  throw UsageError(
+      fmt::format("line {} names one column, but a comma parts each row in two; write the numbers with "
+                  "decimal points and no "
+                  "thousands separators, or give --columns 0,1 if there are two",
+                  headings.back().line));
+}
+
+// With rows such as "#1,2,3" read as data, do the first cells look like labels rather than numbers in
+// comments?
+bool has_labels(std::string_view text, Dialect dialect) {
+  dialect.has_labels = true;
+  const std::vector<Row> rows = read_rows(text, dialect);
+  return count(column_of(rows, 0), is_number) == 0;
+}
+
+}  // namespace
+
+std::string TableHead::column_text(Index column) const {
+  const bool named = column < std::ssize(names) && !names[column].empty();
+  return named ? fmt::format("column {} ({})", column, in_quotes(names[column]))
+               : fmt::format("column {}", column);
+}
+
+TableHead read_table_head(std::string_view text, std::string_view columns) {
+  TableHead head{.dialect = detect_dialect(text)};
+  head.dialect.has_labels = has_labels(text, head.dialect);
+  const std::vector<Row> rows = read_rows(text, head.dialect);
+  const std::span<const Row> headings = std::span(rows).first(first_data_row(rows));
+  const std::span<const Row> data = std::span(rows).subspan(headings.size());
+  head.first_line = data.front().line;
+  head.width = std::ssize(data.front().cells);
+  find_names(head, headings, data.front());
+  if (headings.size() == 1) head.notes.push_back(fmt::format("line {} is a heading", headings[0].line));
+  if (headings.size() > 1)
+    head.notes.push_back(fmt::format("lines {} to {} are headings", headings[0].line, headings.back().line));
+  if (columns.empty()) {
+    refuse_one_name_for_two(head, headings, data);
+    choose_columns(head, data);
+  } else {
+    head.kept = select_columns(columns, head.width, head.names);
+  }
+  if (head.dialect.decimal_comma) head.notes.emplace_back("commas mark decimals");
+  return head;
+}
+
+}  // namespace breakeven
