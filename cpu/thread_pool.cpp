@@ -3,29 +3,32 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_scheduler_observer.h>
 #include <oneapi/tbb/version.h>
+#include <unistd.h>
 
-#include <atomic>
 #include <thread>
 
 #include "common/clock.hpp"
+#include "common/files/file.hpp"
 
 namespace breakeven::cpu {
 
-// Counts the worker threads in an arena. They spin there for a while after the last task.
-class Attendance : public tbb::task_scheduler_observer {
- public:
-  explicit Attendance(tbb::task_arena& arena) : tbb::task_scheduler_observer(arena) { observe(true); }
-  ~Attendance() override { observe(false); }
+namespace {
 
-  void on_scheduler_entry(bool is_worker) override { present_ += is_worker ? 1 : 0; }
-  void on_scheduler_exit(bool is_worker) override { present_ -= is_worker ? 1 : 0; }
-  [[nodiscard]] bool anyone() const { return present_ > 0; }
+// oneTBB's threads spin for a while after their last task, and only the kernel knows when they have gone to
+// sleep.
+bool another_thread_runs() {
+  const std::string own = std::to_string(gettid());
+  std::error_code ignored;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
+    if (thread.path().filename() != own &&
+        read_system_file(thread.path() / "stat").find(") R ") != std::string::npos)
+      return true;
+  }
+  return false;
+}
 
- private:
-  std::atomic<int> present_ = 0;
-};
+}  // namespace
 
 struct ThreadPool::Limit : tbb::global_control {
   using tbb::global_control::global_control;
@@ -33,16 +36,18 @@ struct ThreadPool::Limit : tbb::global_control {
 
 class ThreadPool::Team final : public Workers {
  public:
-  explicit Team(int threads) : threads_(threads), arena_(threads), attendance_(arena_) {}
+  explicit Team(int threads) : threads_(threads), arena_(threads) {}
 
   [[nodiscard]] int count() const override { return threads_; }
-  [[nodiscard]] bool is_awake() const { return attendance_.anyone(); }
+  /// Whether it has woken any thread since the last time that this was asked.
+  bool take_woken() { return std::exchange(woken_, false); }
 
   void run(Index tasks, Schedule schedule, const Task& task) override {
     if (tasks == 1 || threads_ == 1) {
       for (Index number = 0; number < tasks; ++number) task(number, 0);
       return;
     }
+    woken_ = true;
     const auto body = [&](Index number) { task(number, tbb::this_task_arena::current_thread_index()); };
     arena_.execute([&] {
       if (schedule == Schedule::fixed) {
@@ -56,7 +61,7 @@ class ThreadPool::Team final : public Workers {
  private:
   int threads_;
   tbb::task_arena arena_;
-  Attendance attendance_;
+  bool woken_ = false;
 };
 
 ThreadPool::ThreadPool(int most_threads)
@@ -70,11 +75,11 @@ Workers& ThreadPool::team(Index threads) {
   return *team;
 }
 
-void ThreadPool::settle() const {
+void ThreadPool::settle() {
+  bool woken = false;
+  for (const auto& entry : teams_) woken = entry.second->take_woken() || woken;
   const double give_up_s = now_s() + 0.02;
-  for (const auto& entry : teams_) {
-    while (entry.second->is_awake() && now_s() < give_up_s) std::this_thread::yield();
-  }
+  while (woken && another_thread_runs() && now_s() < give_up_s) std::this_thread::yield();
 }
 
 std::string ThreadPool::library_version() {

@@ -19,7 +19,7 @@ class ThreadPool {
   Workers& team(Index threads);
 
   /// Returns once the threads have stopped spinning for more work, so that they do not slow what comes next.
-  void settle() const;
+  void settle();
 
   static std::string library_version();
 

@@ -38,7 +38,7 @@ std::string read_file(const fs::path& path) {
   std::string contents;
   contents.reserve(status.st_size);
   // To the end rather than to st_size, which is zero for pipes.
-  for (std::vector<char> piece(1 << 16);;) {
+  for (std::vector<char> piece(status.st_size > 4096 ? 1 << 16 : 4096);;) {
     const ssize_t got = read(file.number(), piece.data(), piece.size());
     if (got == 0) return contents;
     if (got < 0 && errno != EINTR) throw failure("read", path);

@@ -43,17 +43,23 @@ class HostProbe {
              {})
         .run(workspace.buffers());
 
-    for (const Mix& mix : mixes) {
-      Curve& all = probe_.curves[fmt::format("cpu_{}_by_bytes", mix.name)];
-      Curve& one = probe_.curves[fmt::format("cpu_{}_1_thread_by_bytes", mix.name)];
-      for (const Index bytes : geometric_steps(4 * kibi, top, 2)) {
-        if (host_.threads > 1) add_fastest(all, bytes, workspace, mix, bytes, host_.threads);
+    // A core's pace changes from moment to moment with its clock and its neighbours. The small working sets
+    // take too little time to see it at its best, so they are measured again, some seconds apart.
+    for (const Index most_bytes : {top, 32 * mebi, 32 * mebi}) {
+      for (const Mix& mix : mixes) {
+        Curve all;
+        Curve one;
+        for (const Index bytes : geometric_steps(4 * kibi, std::min(top, most_bytes), 2)) {
+          if (host_.threads > 1) add_fastest(all, bytes, workspace, mix, bytes, host_.threads);
+        }
+        pool_.settle();
+        for (const Index bytes :
+             geometric_steps(4 * kibi, std::min({top, most_bytes, past_caches(1.5)}), 2)) {
+          add_fastest(one, bytes, workspace, mix, bytes, 1);
+        }
+        keep_faster(probe_.curves[fmt::format("cpu_{}_by_bytes", mix.name)], host_.threads > 1 ? all : one);
+        keep_faster(probe_.curves[fmt::format("cpu_{}_1_thread_by_bytes", mix.name)], one);
       }
-      pool_.settle();
-      for (const Index bytes : geometric_steps(4 * kibi, std::min(top, past_caches(1.5)), 2)) {
-        add_fastest(one, bytes, workspace, mix, bytes, 1);
-      }
-      if (host_.threads == 1) all = one;
     }
     const Index bytes = std::min(top, past_caches(1.5));
     probe_.figures["cpu_read_by_threads_bytes"] = static_cast<double>(bytes);
@@ -118,7 +124,7 @@ class HostProbe {
   // streaming.
   void add_fastest(Curve& curve, Index x, Workspace& workspace, const Mix& mix, Index bytes, Index threads) {
     Curve fastest;
-    const bool is_largest = bytes == workspace.problem().items * working_set_per_item;
+    const bool is_largest = bytes == workspace.problem().items * working_set_per_item && bytes > 32 * mebi;
     for (const Variant& variant : kernels_) {
       if (!std::string_view(variant.name).starts_with(mix.name)) continue;
       for (const bool beyond_cache : {false, true}) {
@@ -128,7 +134,7 @@ class HostProbe {
         Executor executor(workspace, variant.kernels.of(Type::f32), pool_.team(threads),
                           {0, bytes / working_set_per_item}, {.beyond_cache = beyond_cache});
         Curve point;
-        add_point(point, static_cast<double>(x), sampler_of(executor, workspace), is_largest ? 0.2 : 0.003);
+        add_point(point, static_cast<double>(x), sampler_of(executor, workspace), is_largest ? 0.2 : 0.002);
         keep_faster(fastest, point);
       }
     }

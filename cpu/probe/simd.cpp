@@ -59,11 +59,14 @@ void peak(const Chunk& chunk) {
   // Values that depend on the chunk, so that the compiler cannot fold the loop.
   const simd::Batch<T> factor(T{0.5} + static_cast<T>(chunk.begin % 2) / 4);
   simd::Batch<T> chains[multiply_add_chains];
+  BREAKEVEN_UNROLL
   for (int k = 0; k < multiply_add_chains; ++k) chains[k] = static_cast<T>(k + chunk.items);
   const Index rounds = chunk.items * (multiply_adds_per_item / multiply_add_chains / simd::width<T>);
   for (Index round = 0; round < rounds; ++round) {
+    BREAKEVEN_UNROLL
     for (auto& chain : chains) chain = xsimd::fma(chain, factor, factor);
   }
+  BREAKEVEN_UNROLL
   for (int k = 1; k < multiply_add_chains; ++k) chains[0] += chains[k];
   *chunk.out<T>("sink") = simd::add_lanes(chains[0]);
 }

@@ -34,6 +34,7 @@ void Race::visit(const Contender& contender, const Tuning& tuning, Measurement& 
                  const std::function<void(Series&)>& action) {
   if (now_s() > deadline_s_) throw budget_spent();
   send_({.kind = Message::Kind::working, .row = contender.row(row, row.size, bench_.problem())});
+  bench_.rig().pool().settle();
   with_series(bench_, contender, tuning, row, action);
 }
 

@@ -8,7 +8,7 @@ void with_series(Bench& bench, const Contender& contender, const Tuning& tuning,
   try {
     std::optional<gpu::ProfilerRange> range;
     if (gpu != nullptr) range.emplace(gpu->device(), row.series.c_str());
-    bench.rig().pool().settle();
+
     action(*contender.make(bench, tuning));
   } catch (const Unavailable& error) {
     row.status = Status::skipped;

@@ -41,6 +41,15 @@ TEST_F(Bounds, RejectASumThatStalls) {
   EXPECT_FALSE(passes(test, 1, 16777216));
 }
 
+TEST_F(Bounds, RejectADotProductThatStalls) {
+  constexpr Index n = Index{1} << 25;
+  const std::vector<float> x(n, 0.1F);
+  const std::vector<float> y(n, 0.2F);
+  TestCase test(*rig.rig, "dot", n, {}, {.arrays = {bytes_in(x), bytes_in(y)}}, {{n}, {n}});
+  EXPECT_TRUE(passes(test, 2, 671088.66F));
+  EXPECT_FALSE(passes(test, 2, 524288));
+}
+
 TEST_F(Bounds, OnlyTheExactPassSeesOneDroppedElement) {
   constexpr Index n = 1000003;
   for (const bool small_integers : {false, true}) {

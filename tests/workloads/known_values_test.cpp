@@ -116,6 +116,34 @@ TEST_F(KnownValues, SumOfOnesDoesNotStall) {
                          [](const auto& sum) { EXPECT_THAT(sum, ElementsAre(33554432)); });
 }
 
+TEST_F(KnownValues, DotOfManyEqualTermsDoesNotStall) {
+  constexpr Index n = Index{1} << 25;
+  in_every_series<float>(
+      "dot", n, {}, {std::vector<float>(n, 0.1F), std::vector<float>(n, 0.2F)}, {{n}, {n}},
+      [](const auto& dot) { EXPECT_THAT(dot, ElementsAre(::testing::FloatNear(671088.66F, 5))); });
+}
+
+TEST_F(KnownValues, MinMaxPassesOverNanAndFindsExtremesAtEitherEnd) {
+  std::vector<float> x(5003, NAN);
+  const auto expect = [&](float least, float most) {
+    in_every_series<float>("minmax", 5003, {}, {x}, {{5003}},
+                           [&](const auto& range) { EXPECT_THAT(range, ElementsAre(least, most)); });
+  };
+  expect(INFINITY, -INFINITY);
+  x[0] = 7;
+  x[2500] = 1;
+  x[5002] = -3;
+  expect(-3, 7);
+}
+
+TEST_F(KnownValues, PolyFollowsItsCoefficients) {
+  // x^2 / 8 - x / 4 + 3 / 8, and at x = -1 the sum of all |c|.
+  in_every_series<float>("poly", 2, {{"degree", 2.0}}, {{2, 4}}, {{2}},
+                         [](const auto& y) { EXPECT_THAT(y, ElementsAre(0.375, 1.375)); });
+  in_every_series<float>("poly", 1, {{"degree", 80.0}}, {{-1}}, {{1}},
+                         [](const auto& y) { EXPECT_THAT(y, ElementsAre(45.125)); });
+}
+
 TEST_F(KnownValues, AxpyUpdatesY) {
   in_every_series<float>("axpy", 3, {{"a", 2.0}}, {{1, 2, 3}, {10, 20, 30}}, {{3}, {3}},
                          [](const auto& y) { EXPECT_THAT(y, ElementsAre(12, 24, 36)); });

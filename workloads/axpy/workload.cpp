@@ -23,13 +23,12 @@ void magnitude(const Chunk& chunk) {
 
 Problem plan(const Request& request) {
   const auto a = request.value<double>("a");
-  const bool whole_file = !request.inputs.empty() && element_count(request.inputs[1]) == request.size;
-  return {.items = request.size,
-          .flops = 2.0 * static_cast<double>(request.size),
-          .buffers = {{.name = "x"},
-                      {.name = "y", .role = Role::in_out, .shape = whole_file ? request.inputs[1] : Shape{}}},
-          // Rounding a to the working type, the product, and the sum.
-          .error = {.roundings = 3, .exact_on_integers = std::abs(a) < 1024 && 16 * a == std::round(16 * a)}};
+  return {
+      .items = request.size,
+      .flops = 2.0 * static_cast<double>(request.size),
+      .buffers = {{.name = "x"}, {.name = "y", .role = Role::in_out, .shape = shape_of_input(request, 1)}},
+      // Rounding a to the working type, the product, and the sum.
+      .error = {.roundings = 3, .exact_on_integers = std::abs(a) < 1024 && 16 * a == std::round(16 * a)}};
 }
 
 }  // namespace

@@ -8,16 +8,20 @@ namespace {
 using namespace breakeven;
 
 // The CPU pays nothing for a launch, and nobody would leave its steps unfused: the values stay in registers.
-// Two multiply-add units with a latency of four cycles need eight independent batches.
-constexpr Index chains = 8;
+// Two multiply-add units with a latency of four cycles need eight independent batches, and a few more
+// leave the scheduler some slack.
+constexpr Index chains = 12;
 
 template <class T>
 void run_group(const T* x, T* y, Index steps) {
   simd::Batch<T> values[chains];
+  BREAKEVEN_UNROLL
   for (Index k = 0; k < chains; ++k) values[k] = simd::load(x + k * simd::width<T>);
   for (Index s = 0; s < steps; ++s) {
+    BREAKEVEN_UNROLL
     for (auto& value : values) value = chain::step(value);
   }
+  BREAKEVEN_UNROLL
   for (Index k = 0; k < chains; ++k) values[k].store_unaligned(y + k * simd::width<T>);
 }
 

@@ -38,11 +38,9 @@ void magnitude(const Chunk& chunk) {
 
 Problem plan(const Request& request) {
   const auto steps = request.value<double>("steps");
-  const bool whole_file = !request.inputs.empty() && element_count(request.inputs[0]) == request.size;
   return {.items = request.size,
           .flops = 2 * steps * static_cast<double>(request.size),
-          .buffers = {{.name = "x"},
-                      {.name = "y", .role = Role::out, .shape = whole_file ? request.inputs[0] : Shape{}}},
+          .buffers = {{.name = "x"}, {.name = "y", .role = Role::out, .shape = shape_of_input(request, 0)}},
           .error = {.roundings = 2 * steps + 1}};
 }
 

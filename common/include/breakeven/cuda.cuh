@@ -1,4 +1,4 @@
-// For cuda.cu: launch geometry, 16-byte accesses, block sums and graphs.
+// For cuda.cu: launch geometry, 16-byte accesses, warp sums and graphs.
 // The harness checks the status of every launch, so a kernel's launcher need not.
 #pragma once
 
@@ -86,18 +86,6 @@ __device__ __forceinline__ T sum_over_lanes(T value, int lanes = warp_size) {
   for (int distance = lanes / 2; distance > 0; distance /= 2)
     value += __shfl_xor_sync(all_lanes, value, distance);
   return value;
-}
-
-/// The sum over the block, in its first warp. The whole block calls it.
-template <class T>
-__device__ __forceinline__ T sum_over_block(T value) {
-  __shared__ T of_warp[warp_size];
-  value = sum_over_lanes(value);
-  if (threadIdx.x % warp_size == 0) of_warp[threadIdx.x / warp_size] = value;
-  __syncthreads();
-  value = threadIdx.x < blockDim.x / warp_size ? of_warp[threadIdx.x] : T{0};
-  __syncthreads();  // A second call reuses the shared array.
-  return sum_over_lanes(value);
 }
 
 /// Runs what `launches(chunk)` enqueues as one CUDA graph. It is captured at the first call with these

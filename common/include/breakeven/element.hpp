@@ -14,6 +14,16 @@
 #define BREAKEVEN_HOST_DEVICE [[gnu::always_inline]] inline
 #endif
 
+/// Before a short loop over an array that should live in registers. Unless every such loop is unrolled early,
+/// the compiler keeps the array in memory.
+#if defined(__CUDA_ARCH__)
+#define BREAKEVEN_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define BREAKEVEN_UNROLL
+#else
+#define BREAKEVEN_UNROLL _Pragma("GCC unroll 32")
+#endif
+
 namespace breakeven {
 
 /// Every size, count and index.

@@ -9,10 +9,6 @@
 #include <atomic>
 #include <utility>
 
-/// Before a loop over an array of batches. Unless every such loop is unrolled early, GCC keeps the array in
-/// memory.
-#define BREAKEVEN_UNROLL _Pragma("GCC unroll 32")
-
 namespace breakeven::simd {
 
 template <class T>

@@ -93,6 +93,12 @@ inline Index element_count(const Shape& shape) {
   return count;
 }
 
+/// For an output that mirrors an input: the shape of the user's file, unless only a part of it is taken.
+inline Shape shape_of_input(const Request& request, std::size_t input) {
+  const bool is_whole = input < request.inputs.size() && element_count(request.inputs[input]) == request.size;
+  return is_whole ? request.inputs[input] : Shape{};
+}
+
 /// "150 x 4".
 inline std::string shape_text(const Shape& shape) {
   std::string text;

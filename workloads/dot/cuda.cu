@@ -1,0 +1,14 @@
+#include "../sum/reduction_cuda.cuh"
+#include "dot.hpp"
+
+namespace {
+using namespace breakeven;
+
+template <class T>
+void tuned(const Chunk& chunk) {
+  reduction::launch_tuned<reduction::Dot, T>(chunk);
+}
+
+}  // namespace
+
+BREAKEVEN_VARIANTS({"tuned", BREAKEVEN_REALS(tuned)})
