@@ -67,7 +67,7 @@ TEST(Run, TheDefaultIsOneWorkloadPerFamilyAtDoublingSizes) {
   for (const Measurement& row : results.measurements) {
     if (row.workload == "axpy") sizes.push_back(row.size);
   }
-  EXPECT_THAT(families, ElementsAre("distance", "elementwise", "reduction"));
+  EXPECT_THAT(families, ElementsAre("compute-heavy", "distance", "elementwise", "reduction"));
   EXPECT_THAT(sizes, ElementsAre(256, 512, 1024));
 }
 

@@ -144,6 +144,14 @@ TEST_F(KnownValues, PolyFollowsItsCoefficients) {
                          [](const auto& y) { EXPECT_THAT(y, ElementsAre(45.125)); });
 }
 
+TEST_F(KnownValues, TwoBodiesPullEachOtherByTheOthersMass) {
+  // They are 4 apart, which a softening of 3 makes 5.
+  in_every_series<double>(
+      "nbody", 2, {{"softening", 3.0}}, {{1, 0, 7, 125, 1, 4, 7, 250}}, {{2, 4}}, [](const auto& a) {
+        EXPECT_THAT(a, ElementsAre(0, DoubleNear(8, 1e-14), 0, 0, DoubleNear(-4, 1e-14), 0));
+      });
+}
+
 TEST_F(KnownValues, AxpyUpdatesY) {
   in_every_series<float>("axpy", 3, {{"a", 2.0}}, {{1, 2, 3}, {10, 20, 30}}, {{3}, {3}},
                          [](const auto& y) { EXPECT_THAT(y, ElementsAre(12, 24, 36)); });

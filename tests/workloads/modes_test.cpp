@@ -89,5 +89,12 @@ TEST_F(LargeTiles, OfPairwiseAreRight) {
   }
 }
 
+// From this size on, fewer threads share a body. That is too much work for the stand-in.
+TEST_F(LargeTiles, OfNbodyAreRight) {
+  TestCase test(rig(), "nbody", on_real_gpu ? 40003 : 2003);
+  const Measurement row = test.check("gpu/kernel");
+  EXPECT_EQ(row.status, Status::ok) << row.reason;
+}
+
 }  // namespace
 }  // namespace breakeven::testing

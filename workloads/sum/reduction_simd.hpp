@@ -28,7 +28,11 @@ struct Walk {
       first.join(run(x + half * step, y + half * step, steps - half));
       return first;
     }
-    State states[parts * chains];
+    // Made one by one: the loop of a default initialisation is not unrolled early either.
+    auto states = []<std::size_t... k>(std::index_sequence<k...>) {
+      return std::array{(static_cast<void>(k), State{})...};
+    }
+    (std::make_index_sequence<parts * chains>{});
     for (Index i = 0; i < steps * step; i += step) {
       BREAKEVEN_UNROLL
       for (Index k = 0; k < parts * chains; ++k) {

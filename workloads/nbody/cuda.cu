@@ -1,0 +1,85 @@
+// The pulling bodies pass through shared memory a tile at a time. A thread sums for two bodies, which share
+// each read, and `lanes` neighbouring threads split the tile, so that even a few thousand bodies fill the
+// GPU.
+#include <breakeven/cuda.cuh>
+
+#include "gravity.hpp"
+
+namespace {
+using namespace breakeven;
+using nbody::Triple;
+
+constexpr int per_thread = 2;
+
+struct OverCube {
+  // The hardware's own 1 / sqrt is good to 2^-22.9. r2 is never subnormal, so the test for that in rsqrtf can
+  // go.
+  __device__ float operator()(float mass, float r2) const {
+    float y;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(r2));
+    return (mass * y) * (y * y);
+  }
+  __device__ double operator()(double mass, double r2) const {
+    const double y = rsqrt(r2);
+    return (mass * y) * (y * y);
+  }
+};
+
+template <class T, int lanes>
+__global__ void __launch_bounds__(1024)
+    tiled(const T* __restrict__ bodies, Index n, Index begin, Index items, T softening_squared, T* a) {
+  __shared__ alignas(16) T tile[4 * nbody::run_length];
+  const Index i = cuda::thread_index() / lanes * per_thread;
+  const int lane = threadIdx.x % lanes;
+  Triple<T> at[per_thread];
+  Triple<T> totals[per_thread];
+  for (int k = 0; k < per_thread; ++k) {
+    const T* own = bodies + 4 * (begin + min(i + k, items - 1));
+    at[k] = {own[0], own[1], own[2]};
+  }
+
+  for (Index first = 0; first < n; first += nbody::run_length) {
+    const int count = min(n - first, Index{nbody::run_length});
+    __syncthreads();
+    for (int e = threadIdx.x; e < 4 * count; e += blockDim.x) tile[e] = bodies[4 * first + e];
+    __syncthreads();
+    Triple<T> runs[per_thread];
+    const auto pull_of = [&](int j) {
+      for (int k = 0; k < per_thread; ++k)
+        nbody::pull(runs[k], at[k], tile + 4 * j, softening_squared, OverCube{});
+    };
+    if (count == nbody::run_length) {
+#pragma unroll 8
+      for (int step = 0; step < nbody::run_length / lanes; ++step) pull_of(step * lanes + lane);
+    } else {
+#pragma unroll 1
+      for (int j = lane; j < count; j += lanes) pull_of(j);
+    }
+    for (int k = 0; k < per_thread; ++k) add(totals[k], runs[k]);
+  }
+
+  for (int k = 0; k < per_thread; ++k) {
+    const Triple<T> sum{cuda::sum_over_lanes(totals[k].x, lanes), cuda::sum_over_lanes(totals[k].y, lanes),
+                        cuda::sum_over_lanes(totals[k].z, lanes)};
+    if (lane > 0 || i + k >= items) continue;
+    a[3 * (i + k)] = sum.x;
+    a[3 * (i + k) + 1] = sum.y;
+    a[3 * (i + k) + 2] = sum.z;
+  }
+}
+
+template <class T>
+void launch(const Chunk& chunk) {
+  const unsigned block = cuda::block_size(chunk);
+  const Index groups = ceil_div(chunk.items, per_thread);
+  const int lanes = 16 * groups >= cuda::resident_blocks(block) * block ? 4 : 32;
+  const auto kernel = lanes == 4 ? tiled<T, 4> : tiled<T, 32>;
+  const T softening = chunk.value<T>("softening");
+  kernel<<<cuda::blocks_for(groups * lanes, block), block, 0, cuda::stream(chunk)>>>(
+      chunk.in<T>("bodies"), chunk.problem->items, chunk.begin, chunk.items, softening * softening,
+      chunk.out<T>("a"));
+}
+
+}  // namespace
+
+BREAKEVEN_VARIANTS({"tiled", BREAKEVEN_REALS(launch)})
