@@ -4,6 +4,7 @@
 #include <breakeven/workload.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "common/files/delimited.hpp"
@@ -92,7 +93,7 @@ void write_csv(std::span<const ArrayView> arrays, const Sink& sink) {
         const T* elements = reinterpret_cast<const T*>(array.bytes.data()) + row * width;
         for (Index column = 0; column < width; ++column) {
           // A NaN's sign means nothing, and differs between the CPU and the GPU.
-          const bool is_nan = elements[column] != elements[column];
+          const bool is_nan = std::isnan(elements[column]);
           is_nan ? fmt::format_to(fmt::appender(text), "nan,")
                  : fmt::format_to(fmt::appender(text), "{},", elements[column]);
         }

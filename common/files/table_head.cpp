@@ -108,7 +108,8 @@ std::size_t first_data_row(const std::vector<Row>& rows) {
 // The first of the headings that span the data, since a row of units may follow it; else a comment that does.
 void find_names(TableHead& head, std::span<const Row> headings, const Row& first) {
   Cells names;
-  for (auto row = headings.rbegin(); row != headings.rend(); ++row) {
+  for (std::size_t above = headings.size(); above-- > 0;) {
+    const Row* row = &headings[above];
     // R leaves out the name of its column of row names.
     const Index least = names.empty() ? head.width - (head.width > 2 ? 1 : 0) : std::ssize(names);
     if (std::ssize(row->cells) < least || (!names.empty() && (std::ssize(row->cells) > least || least == 1)))

@@ -120,6 +120,20 @@ class HostProbe {
         std::bit_ceil(static_cast<std::uint64_t>(factor * static_cast<double>(host_.cache_bytes))));
   }
 
+  // A core reads a shared cache fastest when other cores have read the same lines, as they have after
+  // `cpu/threads`.
+  void share_among_cores(const Workspace& workspace, Index bytes) {
+    const Kernel read = kernel_named(kernels_, "read");
+    Workers& team = pool_.team(std::min<Index>(host_.threads, 4));
+    team.run(team.count(), Workers::Schedule::fixed, [&](Index /*task*/, int /*lane*/) {
+      float sink = 0;
+      const Pointers& data = workspace.buffers();
+      read(chunk_in(workspace.problem(), {data[0], data[1], reinterpret_cast<std::byte*>(&sink)},
+                    {0, bytes / working_set_per_item}));
+    });
+    pool_.settle();
+  }
+
   // A ceiling is the best of every way to move the bytes: each kernel for the mix, with and without
   // streaming.
   void add_fastest(Curve& curve, Index x, Workspace& workspace, const Mix& mix, Index bytes, Index threads) {
@@ -133,6 +147,7 @@ class HostProbe {
         if (beyond_cache ? bytes < 256 * kibi : bytes > cached_bytes) continue;
         Executor executor(workspace, variant.kernels.of(Type::f32), pool_.team(threads),
                           {0, bytes / working_set_per_item}, {.beyond_cache = beyond_cache});
+        if (threads == 1 && bytes >= 2 * mebi && bytes <= cached_bytes) share_among_cores(workspace, bytes);
         Curve point;
         add_point(point, static_cast<double>(x), sampler_of(executor, workspace), is_largest ? 0.2 : 0.002);
         keep_faster(fastest, point);
