@@ -102,7 +102,7 @@ class Staged final : public Series {
   }
 
   // Copies a chunk's inputs into the slot or its outputs out of it, and gives the windows' addresses there.
-  Pointers copy_windows(Direction direction, Index slot, Index number) const {
+  Pointers copy_windows(Direction direction, Index slot, Index number) {
     Pointers windows{};
     std::byte* next = slots_.at(slot);
     for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {

@@ -20,7 +20,7 @@ __device__ void keep(T value, T* sink) {
 }
 
 __global__ void scramble_kernel(float4* x, float4* y, float* /*sink*/, Index packs) {
-  const Index i = cuda::thread_index();
+  const Index i = cu::thread_index();
   const auto noise = [&](unsigned salt) {
     return __sinf((static_cast<unsigned>(i) * 2654435761U + salt * 40503U) % 6283 * 1e-3F);
   };
@@ -28,17 +28,17 @@ __global__ void scramble_kernel(float4* x, float4* y, float* /*sink*/, Index pac
 }
 
 __global__ void read_kernel(float4* x, float4* y, float* sink, Index packs) {
-  const Index i = cuda::thread_index();
+  const Index i = cu::thread_index();
   if (i < packs) keep(sum_of(x[i]) + sum_of(y[i]), sink);
 }
 
 __global__ void copy_kernel(float4* x, float4* y, float* /*sink*/, Index packs) {
-  const Index i = cuda::thread_index();
+  const Index i = cu::thread_index();
   if (i < packs) y[i] = x[i];
 }
 
 __global__ void update_kernel(float4* x, float4* y, float* /*sink*/, Index packs) {
-  const Index i = cuda::thread_index();
+  const Index i = cu::thread_index();
   if (i >= packs) return;
   const float4 a = x[i];
   const float4 b = y[i];
@@ -52,7 +52,7 @@ float4* packs_of(const Chunk& chunk, const char* name) {
 template <void (*kernel)(float4*, float4*, float*, Index)>
 void pack_per_thread(const Chunk& chunk) {
   const Index packs = chunk.items / 4;
-  kernel<<<cuda::blocks_for(packs, block), block, 0, cuda::stream(chunk)>>>(
+  kernel<<<cu::blocks_for(packs, block), block, 0, cu::stream(chunk)>>>(
       packs_of(chunk, "x"), packs_of(chunk, "y"), chunk.out<float>("sink"), packs);
 }
 
@@ -60,14 +60,14 @@ void pack_per_thread(const Chunk& chunk) {
 __global__ void one_load_kernel(const float4* x, float* sink, Index packs) {
   float total = 0;
 #pragma unroll 1
-  for (Index i = cuda::thread_index(); i < packs; i += cuda::thread_count()) total += sum_of(__ldcv(x + i));
+  for (Index i = cu::thread_index(); i < packs; i += cu::thread_count()) total += sum_of(__ldcv(x + i));
   keep(total, sink);
 }
 
 void one_load_in_flight(const Chunk& chunk) {
   const auto threads = chunk.value<unsigned>("threads");
   const unsigned per_block = threads < block ? threads : block;
-  one_load_kernel<<<threads / per_block, per_block, 0, cuda::stream(chunk)>>>(
+  one_load_kernel<<<threads / per_block, per_block, 0, cu::stream(chunk)>>>(
       packs_of(chunk, "x"), chunk.out<float>("sink"), chunk.items / 2);
 }
 
@@ -86,7 +86,7 @@ __global__ void multiply_add_kernel(T factor, T* sink) {
 
 template <class T>
 void peak(const Chunk& chunk) {
-  multiply_add_kernel<<<cuda::blocks_for(chunk.items, block), block, 0, cuda::stream(chunk)>>>(
+  multiply_add_kernel<<<cu::blocks_for(chunk.items, block), block, 0, cu::stream(chunk)>>>(
       T{-0.9990234375}, chunk.out<T>("sink"));
 }
 
@@ -97,7 +97,7 @@ __global__ void chase_kernel(const long long* cycle, long long* position, Index 
 }
 
 void chase(const Chunk& chunk) {
-  chase_kernel<<<1, 1, 0, cuda::stream(chunk)>>>(
+  chase_kernel<<<1, 1, 0, cu::stream(chunk)>>>(
       reinterpret_cast<const long long*>(chunk.in<std::int64_t>("cycle")),
       reinterpret_cast<long long*>(chunk.out<std::int64_t>("position")), chunk.items);
 }
@@ -110,18 +110,18 @@ __global__ void stamp_kernel(std::int64_t* stamps_ns) {
 // A launch per item.
 void stamp(const Chunk& chunk) {
   auto* stamps_ns = chunk.out<std::int64_t>("stamps");
-  for (Index i = 0; i < chunk.items; ++i) stamp_kernel<<<1, 1, 0, cuda::stream(chunk)>>>(stamps_ns + 2 * i);
+  for (Index i = 0; i < chunk.items; ++i) stamp_kernel<<<1, 1, 0, cu::stream(chunk)>>>(stamps_ns + 2 * i);
 }
 
 __global__ void empty_kernel() {}
 
 // A launch per item.
 void empty(const Chunk& chunk) {
-  for (Index i = 0; i < chunk.items; ++i) empty_kernel<<<1, 1, 0, cuda::stream(chunk)>>>();
+  for (Index i = 0; i < chunk.items; ++i) empty_kernel<<<1, 1, 0, cu::stream(chunk)>>>();
 }
 
 void empty_graph(const Chunk& chunk) {
-  cuda::launch_as_graph(chunk, empty);
+  cu::launch_as_graph(chunk, empty);
 }
 
 constexpr Kernels f32(Kernel kernel) {

@@ -21,9 +21,9 @@ h2 { margin-top: 2em; border-bottom: 1px solid #ccc; }
 p, li { max-width: 62em; }
 code { overflow-wrap: anywhere; }
 .scroll { overflow-x: auto; margin: 14px 0; }
-table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
+table { border-collapse: collapse; font-size: 12px; font-variant-numeric: tabular-nums; }
 caption { text-align: left; font-weight: bold; }
-th, td { padding: 3px 8px; text-align: left; border-bottom: 1px solid #e3e3e3; }
+th, td { padding: 3px 6px; text-align: left; border-bottom: 1px solid #e3e3e3; }
 th { border-bottom-color: #444; }
 .n { text-align: right; }
 .n, .w { white-space: nowrap; }

@@ -68,8 +68,7 @@ TEST_F(Files, TextAsPeopleSaveItGivesTheSameArray) {
                                "1.5,2\n#9,9\n-3,400\n",
                                "x,y,note\n1.5,2,\n-3,400,hello\n",
                                "\"x\",\"y\"\n\"1\",1.5,2\n\"2\",-3,400\n",
-                               "\xba\xe1,\xd7\xdd\n1.5,2\n\xe2\x88\x92"
-                               "3,400\n",
+                               "\xba\xe1,\xd7\xdd\n1.5,2\n\u22123,400\n",
                                "\xff\xfe"
                                "1\0.\0"
                                "5\0\t\0"

@@ -23,8 +23,8 @@ __global__ void extremes(const int* x, const int* base, int* range, Index n) {
 }
 
 void launch(const Chunk& chunk) {
-  extremes<<<1, 256, 0, cuda::stream(chunk)>>>(chunk.in<int>("x"), chunk.in<int>("base"),
-                                               chunk.out<int>("range"), chunk.items);
+  extremes<<<1, 256, 0, cu::stream(chunk)>>>(chunk.in<int>("x"), chunk.in<int>("base"),
+                                             chunk.out<int>("range"), chunk.items);
 }
 
 }  // namespace

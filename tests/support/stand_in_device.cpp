@@ -166,7 +166,7 @@ void StandInDevice::wait(gpu::Stream stream) {
 }
 
 void StandInDevice::wait_for_all() {
-  for (auto entry = streams_.rbegin(); entry != streams_.rend(); ++entry) wait({&entry->second});
+  std::for_each(streams_.rbegin(), streams_.rend(), [this](auto& entry) { wait({&entry.second}); });
 }
 
 bool StandInDevice::has_reached(gpu::Event event) {

@@ -65,7 +65,7 @@ INSTANTIATE_TEST_SUITE_P(Every, WrongKernels,
 // On a real GPU the crash is a sticky CUDA error, and the error a launch that fails.
 TEST_F(Faults, ACrashOrAnErrorCostsOnlyItsOwnRow) {
   const Ending ending = sandbox.quick_run(
-      "faulty sum --sizes 300,600 --series cpu/serial,gpu/resident --set fault=crash,error");
+      "faulty axpy --sizes 300,600 --series cpu/serial,gpu/resident --set fault=crash,error");
   EXPECT_EQ(ending.status, 1) << ending.err;
   const Results results = sandbox.results();
   EXPECT_EQ(results.measurements.size(), 2 * 2 * 3 + 2 * 2);

@@ -7,7 +7,7 @@ using namespace breakeven;
 
 template <class T>
 __global__ void run_steps(const T* from, T* to, Index n, int steps) {
-  const Index i = cuda::thread_index();
+  const Index i = cu::thread_index();
   if (i >= n) return;
   T value = from[i];
 #pragma unroll 32
@@ -19,10 +19,10 @@ template <class T>
 void enqueue(const Chunk& chunk, int launches, int steps_each) {
   const T* x = chunk.in<T>("x");
   T* y = chunk.out<T>("y");
-  const unsigned block = cuda::block_size(chunk);
-  const unsigned blocks = cuda::blocks_for(chunk.items, block);
+  const unsigned block = cu::block_size(chunk);
+  const unsigned blocks = cu::blocks_for(chunk.items, block);
   for (int launch = 0; launch < launches; ++launch) {
-    run_steps<<<blocks, block, 0, cuda::stream(chunk)>>>(launch == 0 ? x : y, y, chunk.items, steps_each);
+    run_steps<<<blocks, block, 0, cu::stream(chunk)>>>(launch == 0 ? x : y, y, chunk.items, steps_each);
   }
 }
 
@@ -35,7 +35,7 @@ void launches(const Chunk& chunk) {
 // The same kernels, handed to the driver once: the host no longer sets the pace.
 template <class T>
 void graph(const Chunk& chunk) {
-  cuda::launch_as_graph(chunk, launches<T>);
+  cu::launch_as_graph(chunk, launches<T>);
 }
 
 // One kernel: no launches in between, and the values stay in registers.

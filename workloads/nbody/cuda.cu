@@ -29,7 +29,7 @@ template <class T, int lanes>
 __global__ void __launch_bounds__(1024)
     tiled(const T* __restrict__ bodies, Index n, Index begin, Index items, T softening_squared, T* a) {
   __shared__ alignas(16) T tile[4 * nbody::run_length];
-  const Index i = cuda::thread_index() / lanes * per_thread;
+  const Index i = cu::thread_index() / lanes * per_thread;
   const int lane = threadIdx.x % lanes;
   Triple<T> at[per_thread];
   Triple<T> totals[per_thread];
@@ -59,8 +59,8 @@ __global__ void __launch_bounds__(1024)
   }
 
   for (int k = 0; k < per_thread; ++k) {
-    const Triple<T> sum{cuda::sum_over_lanes(totals[k].x, lanes), cuda::sum_over_lanes(totals[k].y, lanes),
-                        cuda::sum_over_lanes(totals[k].z, lanes)};
+    const Triple<T> sum{cu::sum_over_lanes(totals[k].x, lanes), cu::sum_over_lanes(totals[k].y, lanes),
+                        cu::sum_over_lanes(totals[k].z, lanes)};
     if (lane > 0 || i + k >= items) continue;
     a[3 * (i + k)] = sum.x;
     a[3 * (i + k) + 1] = sum.y;
@@ -70,12 +70,12 @@ __global__ void __launch_bounds__(1024)
 
 template <class T>
 void launch(const Chunk& chunk) {
-  const unsigned block = cuda::block_size(chunk);
+  const unsigned block = cu::block_size(chunk);
   const Index groups = ceil_div(chunk.items, per_thread);
-  const int lanes = 16 * groups >= cuda::resident_blocks(block) * block ? 4 : 32;
+  const int lanes = 16 * groups >= cu::resident_blocks(block) * block ? 4 : 32;
   const auto kernel = lanes == 4 ? tiled<T, 4> : tiled<T, 32>;
   const T softening = chunk.value<T>("softening");
-  kernel<<<cuda::blocks_for(groups * lanes, block), block, 0, cuda::stream(chunk)>>>(
+  kernel<<<cu::blocks_for(groups * lanes, block), block, 0, cu::stream(chunk)>>>(
       chunk.in<T>("bodies"), chunk.problem->items, chunk.begin, chunk.items, softening * softening,
       chunk.out<T>("a"));
 }

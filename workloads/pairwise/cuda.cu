@@ -19,7 +19,7 @@ struct Tiling {
   static constexpr int depth = span == 2 ? 32 : 8;
   static constexpr int loads = rows * depth / threads;
   // A thread's rows come in runs that it can read at once, without bank conflicts.
-  static constexpr int run = span < cuda::widest<T> ? span : cuda::widest<T>;
+  static constexpr int run = span < cu::widest<T> ? span : cu::widest<T>;
   // Stored by coordinate; the padding spreads the transposing stores over the banks.
   using Slice = T[depth][rows + run];
 
@@ -45,7 +45,7 @@ struct Tiling {
   __device__ static void read(T (&values)[span], const T* coordinates, int thread) {
 #pragma unroll
     for (int r = 0; r < span; r += run) {
-      const auto pack = cuda::load<run>(coordinates + row_of(thread, r));
+      const auto pack = cu::load<run>(coordinates + row_of(thread, r));
       for (int e = 0; e < run; ++e) values[r + e] = pack.at[e];
     }
   }
@@ -101,13 +101,13 @@ __global__ void __launch_bounds__(threads, metric == Metric::cosine ? 1 : 2)
       const int row = Tile::row_of(y, r);
       const int column = Tile::row_of(x, c);
       if (row >= valid_rows || column >= valid_columns) continue;
-      cuda::Pack<T, Tile::run> pack;
+      cu::Pack<T, Tile::run> pack;
 #pragma unroll
       for (int e = 0; e < Tile::run; ++e)
         pack.at[e] = finish<metric>(sums[r][c + e].ab, sums[r][0].aa, sums[0][c + e].bb);
       T* to = d + (first_row + row) * columns + first_column + column;
       if (wide_stores) {
-        cuda::store(to, pack);
+        cu::store(to, pack);
       } else {
 #pragma unroll
         for (int e = 0; e < Tile::run; ++e) {
@@ -121,14 +121,14 @@ __global__ void __launch_bounds__(threads, metric == Metric::cosine ? 1 : 2)
 template <class T, int span>
 void launch_tiles(const Chunk& chunk, Index columns) {
   constexpr Index tile = Tiling<T, span>::rows;
-  const unsigned across = cuda::blocks_for(columns, tile);
-  const unsigned blocks = cuda::blocks_for(across * ceil_div(chunk.items, tile), 1);
+  const unsigned across = cu::blocks_for(columns, tile);
+  const unsigned blocks = cu::blocks_for(across * ceil_div(chunk.items, tile), 1);
   T* d = chunk.out<T>("d");
-  const bool wide_stores = cuda::aligned_to_16(d) && columns % cuda::widest<T> == 0;
+  const bool wide_stores = cu::aligned_to_16(d) && columns % cu::widest<T> == 0;
   with_metric(chunk, [&](auto metric) {
     tiled<decltype(metric)::value, T, span>
-        <<<blocks, threads, 0, cuda::stream(chunk)>>>(chunk.in<T>("a"), chunk.in<T>("b"), d, chunk.items,
-                                                      columns, chunk.value<int>("dim"), across, wide_stores);
+        <<<blocks, threads, 0, cu::stream(chunk)>>>(chunk.in<T>("a"), chunk.in<T>("b"), d, chunk.items,
+                                                    columns, chunk.value<int>("dim"), across, wide_stores);
   });
 }
 
@@ -138,7 +138,7 @@ void launch(const Chunk& chunk) {
   const auto columns = chunk.value<Index>("columns");
   const auto fills_device = [&](Index tile) {
     return std::min(chunk.items, columns) > tile / 2 &&
-           ceil_div(chunk.items, tile) * ceil_div(columns, tile) >= cuda::resident_blocks(threads) / 8;
+           ceil_div(chunk.items, tile) * ceil_div(columns, tile) >= cu::resident_blocks(threads) / 8;
   };
   if constexpr (sizeof(T) == 4) {
     if (fills_device(side * 8)) return launch_tiles<T, 8>(chunk, columns);

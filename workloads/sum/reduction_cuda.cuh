@@ -17,10 +17,10 @@ using StateOf = typename Policy::template State<T>;
 
 template <class Policy, class T>
 __device__ void join_warp(StateOf<Policy, T>& state) {
-  for (int distance = cuda::warp_size / 2; distance > 0; distance /= 2) {
+  for (int distance = cu::warp_size / 2; distance > 0; distance /= 2) {
     StateOf<Policy, T> other;
     for (int field = 0; field < Policy::fields; ++field)
-      other.at[field] = __shfl_xor_sync(cuda::all_lanes, state.at[field], distance);
+      other.at[field] = __shfl_xor_sync(cu::all_lanes, state.at[field], distance);
     state.join(other);
   }
 }
@@ -28,14 +28,14 @@ __device__ void join_warp(StateOf<Policy, T>& state) {
 /// Leaves the block's result in its first warp. The whole block calls it.
 template <class Policy, class T>
 __device__ void join_block(StateOf<Policy, T>& state) {
-  __shared__ T of_warp[Policy::fields][cuda::warp_size];
+  __shared__ T of_warp[Policy::fields][cu::warp_size];
   join_warp<Policy, T>(state);
-  for (int field = 0; field < Policy::fields && threadIdx.x % cuda::warp_size == 0; ++field) {
-    of_warp[field][threadIdx.x / cuda::warp_size] = state.at[field];
+  for (int field = 0; field < Policy::fields && threadIdx.x % cu::warp_size == 0; ++field) {
+    of_warp[field][threadIdx.x / cu::warp_size] = state.at[field];
   }
   __syncthreads();
   state = {};
-  for (int field = 0; field < Policy::fields && threadIdx.x < blockDim.x / cuda::warp_size; ++field)
+  for (int field = 0; field < Policy::fields && threadIdx.x < blockDim.x / cu::warp_size; ++field)
     state.at[field] = of_warp[field][threadIdx.x];
   __syncthreads();  // A second call reuses the shared array.
   join_warp<Policy, T>(state);
@@ -53,11 +53,11 @@ __device__ StateOf<Policy, T> thread_share(const T* __restrict__ x, const T* __r
   int run_length = 0;
   Index start = blockIdx.x * tile;
   for (; start + tile <= n; start += gridDim.x * tile) {
-    cuda::Pack<T, width> xs[packs];
-    cuda::Pack<T, width> ys[packs];
+    cu::Pack<T, width> xs[packs];
+    cu::Pack<T, width> ys[packs];
     for (int k = 0; k < packs; ++k) {
-      xs[k] = cuda::load<width>(x + start + k * row + threadIdx.x * width);
-      ys[k] = Policy::inputs == 2 ? cuda::load<width>(y + start + k * row + threadIdx.x * width) : xs[k];
+      xs[k] = cu::load<width>(x + start + k * row + threadIdx.x * width);
+      ys[k] = Policy::inputs == 2 ? cu::load<width>(y + start + k * row + threadIdx.x * width) : xs[k];
     }
     StateOf<Policy, T> of_tile;
     for (int k = 0; k < packs * width; ++k)
@@ -109,15 +109,15 @@ __global__ void __launch_bounds__(1024)
 template <class Policy, class T>
 void launch_tuned(const Chunk& chunk) {
   const Arrays<Policy, T> arrays(chunk);
-  const bool wide = cuda::aligned_to_16(arrays.x, arrays.y);
-  const auto kernel = wide ? tuned_kernel<Policy, T, cuda::widest<T>> : tuned_kernel<Policy, T, 1>;
-  const unsigned block = cuda::block_size(chunk);
+  const bool wide = cu::aligned_to_16(arrays.x, arrays.y);
+  const auto kernel = wide ? tuned_kernel<Policy, T, cu::widest<T>> : tuned_kernel<Policy, T, 1>;
+  const unsigned block = cu::block_size(chunk);
   const Index tiles =
-      ceil_div(chunk.items, Index{block} * (loads_in_flight / Policy::inputs) * (wide ? cuda::widest<T> : 1));
-  const auto blocks = static_cast<unsigned>(std::min({tiles, 4 * cuda::resident_blocks(block), max_blocks}));
+      ceil_div(chunk.items, Index{block} * (loads_in_flight / Policy::inputs) * (wide ? cu::widest<T> : 1));
+  const auto blocks = static_cast<unsigned>(std::min({tiles, 4 * cu::resident_blocks(block), max_blocks}));
   auto* blocks_done = reinterpret_cast<unsigned*>(chunk.out<std::int32_t>("blocks_done"));
-  kernel<<<blocks, block, 0, cuda::stream(chunk)>>>(arrays.x, arrays.y, chunk.items,
-                                                    chunk.out<T>("of_blocks"), blocks_done, arrays.result);
+  kernel<<<blocks, block, 0, cu::stream(chunk)>>>(arrays.x, arrays.y, chunk.items, chunk.out<T>("of_blocks"),
+                                                  blocks_done, arrays.result);
 }
 
 }  // namespace breakeven::reduction

@@ -9,7 +9,8 @@
 
 #include <map>
 
-namespace breakeven::cuda {
+// Not `cuda`, which would clash with the namespace that CUB and Thrust bring in.
+namespace breakeven::cu {
 
 inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffffU;
@@ -113,4 +114,4 @@ inline void launch_as_graph(const Chunk& chunk, Kernel launches) {
   check(cudaGraphLaunch(graph.get(), stream(chunk)));
 }
 
-}  // namespace breakeven::cuda
+}  // namespace breakeven::cu

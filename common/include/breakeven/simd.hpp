@@ -34,8 +34,8 @@ template <class T>
   const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(at) + distance_bytes;
   for (std::uintptr_t offset = 0; offset < static_cast<std::uintptr_t>(count) * sizeof(T);
        offset += cache_line_bytes) {
-    __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset), 0,
-                       2);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + offset), 0, 2);
   }
 }
 

@@ -24,7 +24,7 @@ struct Parameter {
   bool tuning = false;
 };
 
-/// For a workload whose CUDA kernels take their block size from `cuda::block_size`.
+/// For a workload whose CUDA kernels take their block size from `cu::block_size`.
 inline Parameter cuda_block(int initial = 256) {
   return {.name = "block",
           .help = "threads per CUDA block",
