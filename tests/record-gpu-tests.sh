@@ -6,7 +6,7 @@ tests=$1
 
 step() {
   echo "== ${*/#"$tests"/breakeven_gpu_tests}"
-  "$@" 2>&1 | grep -v -e '^\[ RUN' -e '^\[---' -e '^$'
+  "$@" 2>&1 | grep --line-buffered -v -e '^\[ RUN' -e '^\[---' -e '^$'
 }
 
 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
@@ -14,4 +14,6 @@ step "$tests"
 # The tests of faults are left out: their kernels are wrong on purpose.
 sanitizer=(compute-sanitizer --error-exitcode 1)
 step env BREAKEVEN_TEST_STRIDE=5 "${sanitizer[@]}" --tool memcheck "$tests" '--gtest_filter=*Generated*_kernels:LargeTiles*:Uncuttable*:*UnevenLastChunk*'
-step env BREAKEVEN_TEST_STRIDE=11 "${sanitizer[@]}" --tool racecheck "$tests" '--gtest_filter=*Generated*_kernels:LargeTiles*'
+# racecheck watches only shared memory, and is very slow, so it gets the workloads that use some.
+shared=$(printf '*/%s_*_kernels:' pairwise nbody sum dot minmax extremes)
+step env "BREAKEVEN_TEST_STRIDE=${RACECHECK_STRIDE:-11}" "${sanitizer[@]}" --tool racecheck "$tests" "--gtest_filter=$shared"

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "common/parameters.hpp"
 #include "harness/measure/effort.hpp"
@@ -88,14 +87,19 @@ class Sweep {
   // Throws Unavailable if even the fewest samples would overrun the budget, judging by the last size.
   [[nodiscard]] double allowance_s(std::size_t step, double work) const {
     if (job_.budget_s <= 0) return efforts_s_[step];
-    const double left_s = job_.budget_s - (now_s() - start_s_);
-    // Fixed costs do not grow with the size, so a far larger one is judged as two doublings.
+    const double spent_s = now_s() - start_s_;
+    const double left_s = job_.budget_s - spent_s;
+    // Fixed costs do not grow with the size, so a far larger one is judged as two doublings. To finish its
+    // sizes, a subject may borrow a little from those after it.
     const double needed_s = last_needed_s_ * std::min(work / last_work_, 4.0);
-    if (step > 0 && needed_s > left_s) throw Race::budget_spent();
-    const double remaining_s =
-        std::accumulate(efforts_s_.begin() + static_cast<Index>(step), efforts_s_.end(), 0.0);
-    const double share_s = 0.9 * left_s * efforts_s_[step] / remaining_s;
-    return std::clamp(share_s - needed_s, 0.25 * std::min(share_s, efforts_s_[step]), efforts_s_[step]);
+    if (step > 0 && needed_s > left_s + 0.1 * (job_.run_left_s - job_.budget_s)) throw Race::budget_spent();
+    double remaining_s = 0;
+    double reserved_s = 0;
+    for (std::size_t later = step; later < efforts_s_.size(); ++later) {
+      remaining_s += efforts_s_[later];
+      reserved_s += least_cost_s(efforts_s_[later]);
+    }
+    return efforts_s_[step] * std::clamp((left_s - reserved_s) / remaining_s, 0.15, 1.0);
   }
 
   std::vector<Measurement> race(std::size_t step, const Problem& problem,
