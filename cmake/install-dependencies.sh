@@ -40,6 +40,7 @@ install_with_conda() {
     echo "$wanted" >"$environment/installed"
   fi
   has_compiler || export CXX=$environment/bin/g++ CUDAHOSTCXX=$environment/bin/g++
+  # shellcheck disable=SC2034  # ./run reads it.
   prefix=$environment
   PATH=$environment/bin:$PATH
 }
