@@ -144,12 +144,16 @@ class HostProbe {
       for (const bool beyond_cache : {false, true}) {
         // A core on its own keeps little in a cache that it shares.
         const Index cached_bytes = threads > 1 ? host_.cache_bytes : std::min(host_.cache_bytes, 32 * mebi);
-        if (beyond_cache ? bytes < 256 * kibi : bytes > cached_bytes) continue;
+        if (beyond_cache ? bytes < 256 * kibi : bytes > 2 * cached_bytes) continue;
         Executor executor(workspace, variant.kernels.of(Type::f32), pool_.team(threads),
                           {0, bytes / working_set_per_item}, {.beyond_cache = beyond_cache});
         if (threads == 1 && bytes >= 2 * mebi && bytes <= cached_bytes) share_among_cores(workspace, bytes);
+        // Just past a cache's size, it takes the cache many passes to learn which part to keep.
+        const bool partly_cached = bytes > 32 * mebi && bytes <= 4 * cached_bytes;
+        const double usual_effort_s = partly_cached ? 0.04 : 0.002;
         Curve point;
-        add_point(point, static_cast<double>(x), sampler_of(executor, workspace), is_largest ? 0.2 : 0.002);
+        add_point(point, static_cast<double>(x), sampler_of(executor, workspace),
+                  is_largest ? 0.2 : usual_effort_s);
         keep_faster(fastest, point);
       }
     }
