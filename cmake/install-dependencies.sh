@@ -5,7 +5,7 @@
 prefix=
 
 apt_packages=(g++ cmake ninja-build libtbb-dev libxsimd-dev xtl-dev libfmt-dev nlohmann-json3-dev libcli11-dev
-  libfast-float-dev libgtest-dev libgmock-dev)
+  libfast-float-dev libopenblas-dev libfftw3-dev libgtest-dev libgmock-dev)
 
 say() { echo "run: $*" >&2; }
 fail() {
@@ -26,19 +26,23 @@ conda_tool() {
   return 1
 }
 
+# Makes the folder $1 an environment of the given packages, unless it is that already.
+conda_environment() {
+  local environment=$1 tool
+  if [[ $(cat "$environment/installed" 2>/dev/null) == "$*" ]]; then return; fi
+  tool=$(conda_tool) || return 1
+  say "Installing into ${environment#"$root"/} from conda-forge: ${*:2}"
+  rm -rf "$environment"
+  "$tool" create --yes --quiet --prefix "$environment" --override-channels --channel conda-forge "${@:2}" >&2 || return 1
+  echo "$*" >"$environment/installed"
+}
+
 install_with_conda() {
-  local environment=$root/.deps/env tool packages wanted
+  local environment=$root/.deps/env packages
   mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- *//p' "$root/environment.yml")
   # GCC 12 is the newest that every CUDA 12 accepts.
   has_compiler || packages+=("gxx=12")
-  wanted="$environment ${packages[*]}"
-  if [[ $(cat "$environment/installed" 2>/dev/null) != "$wanted" ]]; then
-    tool=$(conda_tool) || return 1
-    say "Installing into .deps/env from conda-forge: ${packages[*]}"
-    rm -rf "$environment"
-    "$tool" create --yes --quiet --prefix "$environment" --override-channels --channel conda-forge "${packages[@]}" >&2 || return 1
-    echo "$wanted" >"$environment/installed"
-  fi
+  conda_environment "$environment" "${packages[@]}" || return 1
   has_compiler || export CXX=$environment/bin/g++ CUDAHOSTCXX=$environment/bin/g++
   # shellcheck disable=SC2034  # ./run reads it.
   prefix=$environment
@@ -79,7 +83,7 @@ run: The libraries could not be installed. Do one of these, and start ./run agai
   - Install micromamba, mamba or conda. None of them needs root.
   - On Debian or Ubuntu: sudo apt-get install ${apt_packages[*]}
   - Install GCC 11 or later, CMake 3.22, Ninja, oneTBB 2021, xsimd 8, fmt 8, nlohmann/json 3.10, CLI11 2.1,
-    fast_float 3.4 and GoogleTest in any other way, and set BREAKEVEN_DEPS=none.
+    fast_float 3.4, GoogleTest and, if you can, OpenBLAS and FFTW 3 in any other way, and set BREAKEVEN_DEPS=none.
 EOF
   exit 3
 }

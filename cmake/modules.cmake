@@ -31,7 +31,7 @@ function(breakeven_add_module stem kind folder)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${stem}.${kind} UNITY_BUILD OFF
                         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/${folder}" INSTALL_RPATH "$ORIGIN/.."
                         CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
-  if(kind STREQUAL cuda)
+  if(kind MATCHES "^cuda")
     target_link_libraries(${target} PRIVATE CUDA::cudart)
   else()
     # Neither flag changes a result beyond the error bounds: a square root need not set errno, and a multiply-add
@@ -49,29 +49,49 @@ function(breakeven_add_module stem kind folder)
   endif()
 endfunction()
 
-# breakeven_add_workload(NAME [DESCRIPTION files...] [SIMD files...] [CUDA files...] [INCLUDE folders...] [FOLDER dir])
+# breakeven_add_workload(NAME [DESCRIPTION files...] [SIMD files...] [CUDA files...]
+#                        [LIBRARY files... LINK targets...] [CUDA_LIBRARY files... CUDA_LINK targets...]
+#                        [UNFUSED] [INCLUDE folders...] [FOLDER dir])
 #
 # Builds the description with the vectoriser off, the SIMD sources once per instruction set, and the CUDA sources
-# if there is a toolkit. FOLDER, relative to the build tree, is where the modules go.
+# if there is a toolkit. Calls to a library are modules of their own, so that the rest runs where it is missing.
+# UNFUSED forbids the compilers to contract a product and a sum. FOLDER, relative to the build tree, is where the
+# modules go.
 function(breakeven_add_workload name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" FOLDER "DESCRIPTION;SIMD;CUDA;INCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg UNFUSED FOLDER "DESCRIPTION;SIMD;CUDA;LIBRARY;LINK;CUDA_LIBRARY;CUDA_LINK;INCLUDE")
   if(NOT arg_FOLDER)
     set(arg_FOLDER lib/breakeven)
   endif()
   include_directories(${arg_INCLUDE})
+  set(unfused "")
+  if(arg_UNFUSED)
+    set(unfused "$<IF:$<COMPILE_LANGUAGE:CUDA>,--fmad=false,-ffp-contract=off>")
+  endif()
 
   if(arg_DESCRIPTION)
     breakeven_add_module(${name} workload ${arg_FOLDER} ${arg_DESCRIPTION})
-    target_compile_options(${name}_workload PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+    target_compile_options(${name}_workload PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize ${unfused})
   endif()
   if(arg_SIMD)
     foreach(isa IN LISTS BREAKEVEN_ISAS)
       breakeven_add_module(${name} ${isa} ${arg_FOLDER} ${arg_SIMD})
       target_link_libraries(${name}_${isa} PRIVATE xsimd)
-      target_compile_options(${name}_${isa} PRIVATE ${BREAKEVEN_FLAGS_${isa}} ${BREAKEVEN_QUIET_${isa}})
+      target_compile_options(${name}_${isa} PRIVATE ${BREAKEVEN_FLAGS_${isa}} ${BREAKEVEN_QUIET_${isa}} ${unfused})
     endforeach()
+  endif()
+  if(arg_LIBRARY)
+    breakeven_add_module(${name} library ${arg_FOLDER} ${arg_LIBRARY})
+    target_link_libraries(${name}_library PRIVATE ${arg_LINK})
+    set_property(GLOBAL APPEND PROPERTY BREAKEVEN_LIBRARY_MODULES ${name}_library)
   endif()
   if(arg_CUDA AND BREAKEVEN_HAS_CUDA)
     breakeven_add_module(${name} cuda ${arg_FOLDER} ${arg_CUDA})
+    target_compile_options(${name}_cuda PRIVATE ${unfused})
+  endif()
+  if(arg_CUDA_LIBRARY AND BREAKEVEN_HAS_CUDA)
+    breakeven_add_module(${name} cuda-library ${arg_FOLDER} ${arg_CUDA_LIBRARY})
+    target_link_libraries(${name}_cuda-library PRIVATE ${arg_CUDA_LINK})
+    # cuBLAS and cuFFT are too large for the tarball, so they come from the machine's toolkit.
+    set_property(TARGET ${name}_cuda-library APPEND PROPERTY INSTALL_RPATH /usr/local/cuda/lib64)
   endif()
 endfunction()

@@ -11,6 +11,10 @@ set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS "$<$<BOOL:${BREAKEV
 # The libraries go inside, except for the C library and the driver, which belong to the machine.
 set(search_folders "${BREAKEVEN_PREFIX}/lib" ${CUDAToolkit_LIBRARY_DIR})
 install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+get_property(library_modules GLOBAL PROPERTY BREAKEVEN_LIBRARY_MODULES)
+if(library_modules)
+  install(TARGETS ${library_modules} RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/breakeven)
+endif()
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib DIRECTORIES ${search_folders}
         PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|cuda)\\.so")
 if(BREAKEVEN_HAS_CUDA)

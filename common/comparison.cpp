@@ -16,15 +16,15 @@ template <class T>
 bool is_poison(T value) {
   if constexpr (std::is_same_v<T, float>) return std::bit_cast<std::int32_t>(value) == -1;
   if constexpr (std::is_same_v<T, double>) return std::bit_cast<std::int64_t>(value) == -1;
-  return false;
+  return value == static_cast<T>(-1);
 }
 
 template <class T>
 void count_wrong(Comparison& result, const Buffer& buffer, Index index, T got, long double expected,
                  long double allowed) {
   if (result.wrong++ > 0) return;
-  result.first =
-      Mismatch{buffer.name, index, static_cast<long double>(got), expected, allowed, is_poison(got)};
+  result.first = Mismatch{buffer.name, index,   static_cast<long double>(got),
+                          expected,    allowed, std::is_floating_point_v<T> && is_poison(got)};
 }
 
 template <class T, class Wide>
@@ -34,10 +34,13 @@ Comparison compare_reals(const T* output, const Stretch& stretch, const ErrorBou
   const Wide relative = bound.roundings * std::numeric_limits<T>::epsilon() / 2;
   // A result that underflows is rounded to a multiple of the smallest number, not relative to its size.
   const Wide absolute = bound.absolute + Wide{bound.roundings} * std::numeric_limits<T>::denorm_min();
+  Wide largest = 0;
+  for (Index i = 0; bound.against_largest && i < stretch.count; ++i)
+    largest = std::max(largest, std::abs(expected[i]));
   Comparison result{.compared = stretch.count};
   for (Index i = 0; i < stretch.count; ++i) {
     const T got = output[stretch.first + i];
-    const Wide magnitude = std::abs(magnitudes[i]);
+    const Wide magnitude = std::max(std::abs(magnitudes[i]), largest);
     const Wide error = std::abs(got - expected[i]);
     const Wide allowed = relative * magnitude + absolute;
     if (error <= allowed && std::isfinite(got) && std::isfinite(expected[i])) {

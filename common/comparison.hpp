@@ -47,7 +47,7 @@ struct Stretch {
 /// equal. A NaN or an infinity passes only where the reference has the same; poison never does.
 Comparison compare(const std::byte* output, const Stretch& stretch, const ErrorBound& bound);
 
-/// Counts the floating-point elements in `first` to `first + count` that still hold the poison.
+/// Counts the elements in `first` to `first + count` that have the poison's bits.
 Comparison find_poison(const std::byte* output, const Buffer& buffer, Index first, Index count);
 
 }  // namespace breakeven

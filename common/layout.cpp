@@ -14,10 +14,16 @@ const char* fault_in(const Buffer& buffer, const Problem& problem) {
     return "has a mapping without elements";
   if (mapping.before + mapping.after > 0 && buffer.role != Role::in) return "has a halo but is not an input";
   if (is_partial(buffer) && buffer.role != Role::out) return "is a partial result but not an output";
+  if (is_partial(buffer) && (problem.partial_rows < 1 || mapping.elements % problem.partial_rows != 0))
+    return "does not divide into the problem's partial rows";
   if (is_carry(buffer) && buffer.role != Role::scratch) return "is a carry but not scratch";
   if (buffer.role == Role::scratch && is_per_item(buffer))
     return "is scratch, which must be whole or a carry";
   if (buffer.stays_on_device && buffer.role != Role::in) return "stays on the device but is not an input";
+  if (buffer.device_only && (buffer.role != Role::scratch || is_carry(buffer)))
+    return "is for the device only, which nothing but whole scratch can be";
+  if (problem.error.in_working_precision && is_output(buffer) && !is_integer(buffer.type))
+    return "is not of an integer type, so its reference needs a wider precision";
   if (is_whole && is_output(buffer) && problem.uncuttable.empty()) {
     return "is written whole by every chunk; make it per item or partial, or say why the domain is "
            "uncuttable";
@@ -61,6 +67,8 @@ Problem plan_problem(const Workload& workload, const Request& request) {
   if (problem.granule < 1) throw refuse("the granule must be at least 1");
   if (problem.buffers.size() > max_buffers) throw refuse(fmt::format("more than {} buffers", max_buffers));
   if (!has(problem, is_output)) throw refuse("no buffer is an output");
+  if (problem.error.against_largest && problem.uncuttable.empty())
+    throw refuse("only uncuttable work can have its error set against the largest output");
 
   for (Buffer& buffer : problem.buffers) {
     if (const char* fault = fault_in(buffer, problem))

@@ -34,7 +34,12 @@ fs::path module_folder() {
 
 void* load_symbol(const fs::path& library, const char* symbol) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) throw Unavailable(dlerror());
+  if (handle == nullptr) {
+    // The reason may end up in results, which hold no paths.
+    const std::string folder = library.parent_path().string() + "/";
+    const std::string reason = dlerror();
+    throw Unavailable(reason.starts_with(folder) ? reason.substr(folder.size()) : reason);
+  }
   void* address = dlsym(handle, symbol);
   if (address == nullptr) {
     throw Unavailable(fmt::format("{} has no {}: it is no module of this version of breakeven",
@@ -47,11 +52,15 @@ bool has_module(const fs::path& stem, std::string_view kind) {
   return fs::exists(module_path(stem, kind));
 }
 
-std::span<const Variant> load_variants(const fs::path& stem, std::string_view kind) {
+const Module& load_kernels(const fs::path& stem, std::string_view kind) {
   if (!has_module(stem, kind)) {
     throw Unavailable(fmt::format("this build has no {} kernels for {}", kind, stem.filename().string()));
   }
-  const Module& loaded = load_module(module_path(stem, kind));
+  return load_module(module_path(stem, kind));
+}
+
+std::span<const Variant> load_variants(const fs::path& stem, std::string_view kind) {
+  const Module& loaded = load_kernels(stem, kind);
   return {loaded.variants, loaded.variant_count};
 }
 

@@ -17,8 +17,15 @@ std::filesystem::path module_folder();
 /// A symbol of a shared library, which stays loaded. Throws Unavailable with the loader's reason.
 void* load_symbol(const std::filesystem::path& library, const char* symbol);
 
-/// The variants in STEM.KIND.so, where KIND is an instruction set or "cuda". Throws Unavailable if that was
-/// not built. The caller makes sure that the CPU has the instruction set: loading already runs its code.
+/// The kinds of module beside the instruction sets.
+inline constexpr const char* library_kind = "library";
+inline constexpr const char* cuda_kind = "cuda";
+inline constexpr const char* cuda_library_kind = "cuda-library";
+
+/// STEM.KIND.so. Throws Unavailable if that was not built, or a library that it needs is missing. The caller
+/// makes sure that the CPU has the instruction set: loading already runs its code.
+const Module& load_kernels(const std::filesystem::path& stem, std::string_view kind);
+/// Its variants.
 std::span<const Variant> load_variants(const std::filesystem::path& stem, std::string_view kind);
 
 bool has_module(const std::filesystem::path& stem, std::string_view kind);

@@ -11,7 +11,7 @@
 namespace breakeven {
 namespace {
 
-constexpr Type working_types[] = {Type::f32, Type::f64, Type::u8, Type::i32, Type::i64};
+constexpr Type working_types[] = {Type::f32, Type::f64, Type::i32, Type::i64, Type::u8};
 
 double choice_number(const Parameter& parameter, std::string_view name) {
   const auto found = std::find(parameter.choices.begin(), parameter.choices.end(), name);
@@ -36,7 +36,7 @@ Type parse_dtype(std::string_view text) {
   for (const Type type : working_types) {
     if (name_of(type) == text) return type;
   }
-  throw UsageError(unknown_name("type", text, {"f32", "f64"}));
+  throw UsageError(unknown_name("type", text, {"f32", "f64", "i32", "i64", "u8"}));
 }
 
 const Parameter* find_parameter(const Workload& workload, std::string_view name) {

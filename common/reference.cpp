@@ -1,5 +1,7 @@
 #include "common/reference.hpp"
 
+#include <atomic>
+
 #include "common/quantities.hpp"
 #include "common/random.hpp"
 
@@ -25,22 +27,35 @@ Cuts blocks_of(const Problem& problem, const Traffic& traffic) {
   return cut(problem, {0, problem.items}, std::max(items, by_slots));
 }
 
+// The share of the work that the check can afford. Long double has no vector unit, and takes about three
+// times as long.
+double affordable_share(const Workspace& workspace, Type dtype, const Reference::Options& options) {
+  const double cost = workspace.problem().flops * (dtype == Type::f64 ? 3 : 1);
+  return options.flops_per_thread * workspace.workers().count() / cost;
+}
+
+// Odd, so that the rows fall on every lane of a vector or a warp in turn.
+Index row_stride_for(const Problem& problem, double share) {
+  const auto most = static_cast<double>(std::max<Index>(1, problem.partial_rows / 4));
+  return share >= 1 ? 1 : static_cast<Index>(std::min(std::ceil(1 / share), most)) | 1;
+}
+
 }  // namespace
 
 Reference::Reference(const Workload& workload, Type dtype, const Workspace& workspace, Options options)
     : workspace_(workspace),
-      runner_(workspace),
+      row_stride_(row_stride_for(workspace.problem(), affordable_share(workspace, dtype, options))),
+      runner_(workspace, row_stride_),
       bound_(options.exact ? ErrorBound{} : workspace.problem().error),
       blocks_(blocks_of(workspace.problem(), workspace.traffic())) {
-  const Kernel loop = workload.loop.of(wider(dtype));
+  const Type precision = workspace.problem().error.in_working_precision ? dtype : wider(dtype);
+  const Kernel loop = workload.loop.of(precision);
   if (loop == nullptr) throw UsageError(workload.name + ": the loop is missing in the reference's precision");
   prepare(values_, loop);
-  prepare(magnitudes_, workload.magnitude.of(wider(dtype)));
+  prepare(magnitudes_, workload.magnitude.of(precision));
 
-  // Long double has no vector unit, and takes about three times as long.
-  const double cost = workspace.problem().flops * (dtype == Type::f64 ? 3 : 1);
-  const double share = options.flops_per_thread * workspace.workers().count() / cost;
-  if (share >= 1 || blocks_.count() <= 4) return;
+  const double share = affordable_share(workspace, dtype, options);
+  if (share >= 1 || blocks_.count() <= 4 || !has(workspace.problem(), is_stored_by_block)) return;
   Random random(options.seed);
   sample_ = {0, blocks_.count() - 1};
   const auto wanted = std::max<Index>(4, static_cast<Index>(share * static_cast<double>(blocks_.count())));
@@ -118,30 +133,52 @@ Comparison Reference::check_block(Index number, const Pointers& outputs) {
   return result;
 }
 
-// Outside the sample, a block must at least have been written.
-Comparison Reference::scan_block(Index number, const Pointers& outputs) const {
-  Comparison result;
+// Outside the sample, a block must at least have been written. The poison is also a valid integer, so only
+// the reference can tell.
+bool Reference::holds_poison(Index number, const Pointers& outputs) const {
   for (std::size_t b = 0; b < workspace_.problem().buffers.size(); ++b) {
     const Buffer& buffer = workspace_.problem().buffers[b];
     if (buffer.role != Role::out || is_partial(buffer)) continue;
     const Window window = window_of(buffer, blocks_.at(number));
     const Index size = size_of(buffer.type);
-    const Comparison scanned = find_poison(outputs[b], buffer, window.offset / size, window.bytes / size);
-    if (!scanned.passed()) result.add(scanned);
+    if (!find_poison(outputs[b], buffer, window.offset / size, window.bytes / size).passed()) return true;
   }
-  return result;
+  return false;
 }
 
 Comparison Reference::check_partials(const Pointers& outputs) const {
-  Pointers expected{};
-  values_.partials.bind(expected, blocks_.count());
-  Pointers magnitudes = expected;
+  const Problem& problem = workspace_.problem();
+  if (!has(problem, is_partial)) return {};
+  // A copy, since each series may settle ties in its own way.
+  std::vector<std::byte> total(values_.memory.end() - Partials::slot_bytes(runner_.problem()),
+                               values_.memory.end());
+  Chunk expected{.problem = &runner_.problem(), .row_stride = row_stride_};
+  Partials(runner_.problem(), total.data()).bind(expected.data, 0);
+  Pointers magnitudes = expected.data;
   magnitudes_.partials.bind(magnitudes, blocks_.count());
+  if (problem.reconcile != nullptr) {
+    Chunk got = chunk_in(problem, outputs, blocks_.range);
+    for (std::size_t b = 0; b < problem.buffers.size(); ++b) {
+      if (problem.buffers[b].role == Role::in) got.data[b] = workspace_.originals()[b];
+    }
+    problem.reconcile(got, expected);
+  }
+
   Comparison result;
-  for (std::size_t b = 0; b < workspace_.problem().buffers.size(); ++b) {
-    const Buffer& buffer = workspace_.problem().buffers[b];
-    if (is_partial(buffer))
-      result.add(compare(outputs[b], {&buffer, 0, buffer.count, expected[b], magnitudes[b]}, bound_));
+  for (std::size_t b = 0; b < problem.buffers.size(); ++b) {
+    const Buffer& buffer = problem.buffers[b];
+    const Index length = buffer.count / problem.partial_rows;
+    for (Index row = 0; is_partial(buffer) && row < problem.partial_rows; ++row) {
+      const Index offset = row * length * size_of(runner_.problem().buffers[b].type);
+      if (expected.wants_row(row)) {
+        result.add(compare(outputs[b],
+                           {&buffer, row * length, length, expected.data[b] + offset, magnitudes[b] + offset},
+                           bound_));
+      } else if (const Comparison scanned = find_poison(outputs[b], buffer, row * length, length);
+                 !scanned.passed() && !is_integer(buffer.type)) {
+        result.add(scanned);
+      }
+    }
   }
   return result;
 }
@@ -149,12 +186,15 @@ Comparison Reference::check_partials(const Pointers& outputs) const {
 Comparison Reference::check(const Pointers& outputs, std::span<const Index> borders) {
   Comparison result = check_partials(outputs);
   if (!has(workspace_.problem(), is_stored_by_block)) return result;
-  const std::set<Index> chosen = is_sampled() ? blocks_to_check(borders) : std::set<Index>{};
+  const std::set<Index> chosen = sample_.empty() ? std::set<Index>{} : blocks_to_check(borders);
   std::vector<Comparison> of_block(blocks_.count());
+  std::atomic<bool> found_wrong = false;
   workspace_.workers().for_pieces(blocks_.count(), 1, [&](Range piece) {
     const Index number = piece.begin;
-    of_block[number] =
-        !is_sampled() || chosen.contains(number) ? check_block(number, outputs) : scan_block(number, outputs);
+    const bool in_sample = sample_.empty() || chosen.contains(number);
+    if (in_sample || (!found_wrong && holds_poison(number, outputs)))
+      of_block[number] = check_block(number, outputs);
+    if (!of_block[number].passed()) found_wrong = true;
   });
   for (const Comparison& part : of_block) result.add(part);
   return result;

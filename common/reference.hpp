@@ -24,7 +24,7 @@ class Reference {
   /// `borders` are the items at which the series began a new chunk; a sample includes both sides of them.
   Comparison check(const Pointers& outputs, std::span<const Index> borders = {});
 
-  [[nodiscard]] bool is_sampled() const { return !sample_.empty(); }
+  [[nodiscard]] bool is_sampled() const { return !sample_.empty() || row_stride_ > 1; }
 
  private:
   struct Block {
@@ -42,10 +42,11 @@ class Reference {
   std::shared_ptr<const Block> block(Index number);
   [[nodiscard]] std::set<Index> blocks_to_check(std::span<const Index> borders) const;
   Comparison check_block(Index number, const Pointers& outputs);
-  [[nodiscard]] Comparison scan_block(Index number, const Pointers& outputs) const;
+  [[nodiscard]] bool holds_poison(Index number, const Pointers& outputs) const;
   [[nodiscard]] Comparison check_partials(const Pointers& outputs) const;
 
   const Workspace& workspace_;
+  Index row_stride_;
   WideRunner runner_;
   ErrorBound bound_;
   Cuts blocks_;

@@ -12,8 +12,11 @@ bool is_shared(const Buffer& buffer) {
 
 }  // namespace
 
-WideRunner::WideRunner(const Workspace& workspace) : workspace_(workspace), problem_(workspace.problem()) {
-  for (Buffer& buffer : problem_.buffers) buffer.type = wider(buffer.type);
+WideRunner::WideRunner(const Workspace& workspace, Index row_stride)
+    : workspace_(workspace), problem_(workspace.problem()), row_stride_(row_stride) {
+  for (Buffer& buffer : problem_.buffers) {
+    if (!problem_.error.in_working_precision) buffer.type = wider(buffer.type);
+  }
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     if (is_shared(problem_.buffers[b])) whole_inputs_[b] = widened(b, {0, problem_.items});
   }
@@ -32,14 +35,18 @@ std::vector<std::byte> WideRunner::widened(std::size_t buffer, Range items) cons
 }
 
 WideRunner::Outputs WideRunner::run(Kernel loop, Range items, const Partials& partials, Index slot) const {
-  std::shared_ptr<void> state;
-  Chunk chunk{.problem = &problem_, .begin = items.begin, .items = items.size(), .state_slot = &state};
+  StateSlot state;
+  Chunk chunk{.problem = &problem_,
+              .begin = items.begin,
+              .items = items.size(),
+              .state_slot = &state,
+              .row_stride = row_stride_};
   Outputs windows;
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     const Buffer& buffer = problem_.buffers[b];
     if (is_shared(buffer)) {
       chunk.data[b] = const_cast<std::byte*>(whole_inputs_[b].data());  // Chunk::out refuses an input.
-    } else if (!is_partial(buffer) && !is_carry(buffer)) {
+    } else if (!is_partial(buffer) && !is_carry(buffer) && !buffer.device_only) {
       windows[b] = widened(b, items);
       chunk.data[b] = windows[b].data() + window_of(buffer, items).lead;
     }

@@ -13,7 +13,8 @@ class WideRunner {
   /// For each per-item or whole output, the block's window of it.
   using Outputs = std::array<std::vector<std::byte>, max_buffers>;
 
-  explicit WideRunner(const Workspace& workspace);
+  /// The loop gets `row_stride` as `Chunk::row_stride`.
+  WideRunner(const Workspace& workspace, Index row_stride);
 
   /// The problem with every floating-point type widened.
   [[nodiscard]] const Problem& problem() const { return problem_; }
@@ -26,6 +27,7 @@ class WideRunner {
 
   const Workspace& workspace_;
   Problem problem_;
+  Index row_stride_;
   Outputs whole_inputs_;
 };
 

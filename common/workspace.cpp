@@ -35,7 +35,8 @@ Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
     : problem_(std::move(problem)),
       traffic_(traffic_of(problem_)),
       workers_(workers),
-      unaligned_(source.unaligned) {
+      unaligned_(source.unaligned),
+      timed_(source.timed) {
   std::size_t inputs = 0;
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     const Buffer& buffer = problem_.buffers[b];
@@ -60,6 +61,12 @@ Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
   }
   restore_in_out(buffers_);
   poison_outputs(buffers_);  // This also takes the page faults, before any clock runs.
+}
+
+double Workspace::state_construction_s() const {
+  double seconds = 0;
+  for (const auto& entry : states_) seconds += entry.second.construction_s;
+  return seconds;
 }
 
 std::byte* Workspace::allocate(const Buffer& buffer) {

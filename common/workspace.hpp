@@ -21,6 +21,8 @@ struct Source {
   std::vector<std::span<const std::byte>> arrays;
   /// Starts every buffer one element past an aligned address.
   bool unaligned = false;
+  /// See `Chunk::timed`.
+  bool timed = false;
 };
 
 class Workspace {
@@ -30,13 +32,14 @@ class Workspace {
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
   [[nodiscard]] Workers& workers() const { return workers_; }
+  [[nodiscard]] bool is_timed() const { return timed_; }
   /// Inputs and outputs; null for scratch.
   [[nodiscard]] const Pointers& buffers() const { return buffers_; }
   /// The inputs as they were before any run.
   [[nodiscard]] const Pointers& originals() const { return originals_; }
   /// How far past an aligned address a copy of this buffer should start.
   [[nodiscard]] Index misalignment(const Buffer& buffer) const {
-    return unaligned_ ? size_of(buffer.type) : 0;
+    return unaligned_ ? size_of(buffer.type) * (buffer.complex ? 2 : 1) : 0;
   }
 
   // These act on `buffers()` or on any host copy of them.
@@ -45,7 +48,9 @@ class Workspace {
   void copy_inputs(const Pointers& target) const;
 
   /// What `Chunk::state` keeps for this kernel on one thread or stream. Call it while setting up.
-  std::shared_ptr<void>* state_slot(Kernel kernel, int lane) { return &states_[{kernel, lane}]; }
+  StateSlot* state_slot(Kernel kernel, int lane) { return &states_[{kernel, lane}]; }
+  /// The time that has gone into making such states so far.
+  [[nodiscard]] double state_construction_s() const;
 
  private:
   std::byte* allocate(const Buffer& buffer);
@@ -55,10 +60,11 @@ class Workspace {
   Traffic traffic_;
   Workers& workers_;
   bool unaligned_;
+  bool timed_;
   std::vector<HostMemory> memory_;
   Pointers buffers_{};
   Pointers originals_{};
-  std::map<std::pair<Kernel, int>, std::shared_ptr<void>> states_;
+  std::map<std::pair<Kernel, int>, StateSlot> states_;
 };
 
 }  // namespace breakeven

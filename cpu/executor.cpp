@@ -6,7 +6,7 @@ namespace breakeven::cpu {
 namespace {
 
 // One chunk per thread keeps each thread's data in its own cache from call to call. Long calls get several,
-// of about a millisecond or more, so that a slow core or uneven work does not hold up the rest.
+// of about a millisecond or more, so that a slow core does not hold up the rest. Uneven work gets many.
 Index items_per_chunk(const Workspace& workspace, Range range, int threads) {
   const Problem& problem = workspace.problem();
   const Index share = ceil_div(range.size(), threads);
@@ -15,7 +15,8 @@ Index items_per_chunk(const Workspace& workspace, Range range, int threads) {
   const double rough_item_s =
       std::max(bytes / 10e9, problem.flops / 50e9) / static_cast<double>(problem.items);
   const auto by_time = static_cast<Index>(rough_item_s * static_cast<double>(share) / 0.5e-3);
-  const Index pieces = std::clamp<Index>(std::min(by_time, share / (2 * problem.tile_items)), 1, 32);
+  const Index wanted = problem.uneven ? 32 * by_time + 4 : by_time;
+  const Index pieces = std::clamp<Index>(std::min(wanted, share / (2 * problem.tile_items)), 1, 32);
   return ceil_div(share, pieces);
 }
 
@@ -45,10 +46,16 @@ Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range ran
     lane.state_slot = workspace.state_slot(kernel, number);
     for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
       const Buffer& buffer = problem_.buffers[b];
-      if (buffer.role != Role::scratch || is_carry(buffer)) continue;
+      if (buffer.role != Role::scratch || is_carry(buffer) || buffer.device_only) continue;
       lane.scratch[b] = lane.scratch_memory.emplace_back(bytes_of(buffer)).data();
     }
   }
+}
+
+// A plan is made for one thread count, so each count has a state of its own, apart from those of the lanes.
+void Executor::lend_threads(int threads) {
+  library_threads_ = threads;
+  lanes_[0].state_slot = workspace_.state_slot(kernel_, -threads);
 }
 
 void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int lane, bool carry_only) const {
@@ -62,6 +69,8 @@ void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int l
   chunk.state_slot = lanes_[lane].state_slot;
   chunk.carry_only = carry_only;
   chunk.beyond_cache = beyond_cache_;
+  chunk.timed = workspace_.is_timed();
+  chunk.threads = library_threads_;
   kernel_(chunk);
 }
 

@@ -12,6 +12,9 @@ class Executor {
   /// Takes `chunk_items` and `beyond_cache` from `tuning`. Without the first, it cuts the range by its work.
   Executor(Workspace& workspace, Kernel kernel, Workers& team, Range range, const Tuning& tuning);
 
+  /// For a library call, with a team of one: lets it use this many threads of its own.
+  void lend_threads(int threads);
+
   /// `buffers` are whole. Partial results cover the range alone; a carry starts at item 0 all the same.
   void run(const Pointers& buffers);
 
@@ -24,7 +27,7 @@ class Executor {
   struct Lane {
     std::vector<std::vector<std::byte>> scratch_memory;
     Pointers scratch{};
-    std::shared_ptr<void>* state_slot = nullptr;
+    StateSlot* state_slot = nullptr;
   };
 
   void run_chunk(const Pointers& buffers, Range items, Index slot, int lane, bool carry_only) const;
@@ -39,6 +42,7 @@ class Executor {
   Cuts lead_in_;
   Workers::Schedule schedule_;
   bool beyond_cache_;
+  int library_threads_ = 1;
   std::vector<Lane> lanes_;
   HostMemory slots_;
   Partials partials_;

@@ -2,11 +2,12 @@
 
 #include "common/series.hpp"
 #include "cpu/executor.hpp"
+#include "cpu/thread_pool.hpp"
 
 namespace breakeven::cpu {
 
 /// `cpu/serial`, `cpu/simd` and `cpu/threads`, which differ only in their kernel and their team.
-class HostSeries final : public Series {
+class HostSeries : public Series {
  public:
   HostSeries(Workspace& workspace, Kernel kernel, Workers& team, const Tuning& tuning)
       : workspace_(workspace),
@@ -21,10 +22,33 @@ class HostSeries final : public Series {
   [[nodiscard]] std::vector<Index> borders() const override { return executor_.cuts().borders(); }
   [[nodiscard]] Tuning tuning() const override { return tuning_; }
 
+ protected:
+  void lend_threads(Index threads) {
+    executor_.lend_threads(static_cast<int>(threads));
+    tuning_.threads = threads;
+  }
+
  private:
   Workspace& workspace_;
   Executor executor_;
   Tuning tuning_;
+};
+
+/// `cpu/library`: one call for the whole domain, on the library's own threads.
+class LibrarySeries final : public HostSeries {
+ public:
+  LibrarySeries(Workspace& workspace, Kernel kernel, ThreadPool& pool, Index threads)
+      : HostSeries(workspace, kernel, pool.team(1), {}), pool_(pool) {
+    lend_threads(threads);
+  }
+
+  void call() override {
+    pool_.note_other_threads();
+    HostSeries::call();
+  }
+
+ private:
+  ThreadPool& pool_;
 };
 
 }  // namespace breakeven::cpu

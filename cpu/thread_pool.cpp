@@ -6,6 +6,7 @@
 #include <oneapi/tbb/version.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <thread>
 
 #include "common/clock.hpp"
@@ -76,10 +77,16 @@ Workers& ThreadPool::team(Index threads) {
 }
 
 void ThreadPool::settle() {
-  bool woken = false;
+  bool woken = std::exchange(others_woken_, false);
   for (const auto& entry : teams_) woken = entry.second->take_woken() || woken;
   const double give_up_s = now_s() + 0.02;
   while (woken && another_thread_runs() && now_s() < give_up_s) std::this_thread::yield();
+}
+
+// OpenBLAS's threads spin for 2^26 cycles or more after a call, which is longer than `settle` waits. 2^23, a
+// few milliseconds, still keeps them awake from one call of a block to the next.
+void ThreadPool::limit_library_spinning() {
+  setenv("OPENBLAS_THREAD_TIMEOUT", "23", 0);
 }
 
 std::string ThreadPool::library_version() {

@@ -20,6 +20,10 @@ class ThreadPool {
 
   /// Returns once the threads have stopped spinning for more work, so that they do not slow what comes next.
   void settle();
+  /// Makes the next `settle` wait for a library's threads too.
+  void note_other_threads() { others_woken_ = true; }
+  /// Call it before any thread starts or any library is loaded.
+  static void limit_library_spinning();
 
   static std::string library_version();
 
@@ -27,6 +31,7 @@ class ThreadPool {
   class Team;
   struct Limit;
   std::unique_ptr<Limit> limit_;
+  bool others_woken_ = false;
   std::map<Index, std::unique_ptr<Team>> teams_;
 };
 

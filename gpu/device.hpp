@@ -42,6 +42,8 @@ class Device {
   [[nodiscard]] virtual DeviceInfo info() const = 0;
   /// The KIND of the modules, STEM.KIND.so, whose kernels `launch` takes.
   [[nodiscard]] virtual std::string module_kind() const = 0;
+  /// The same for kernels that call a library.
+  [[nodiscard]] virtual std::string library_module_kind() const = 0;
   /// What holds the clocks down at this moment; empty if nothing does, or the driver does not tell.
   [[nodiscard]] virtual std::string throttling() const = 0;
   /// False after an error that only a new process can clear.

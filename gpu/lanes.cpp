@@ -15,7 +15,8 @@ Lanes::Lanes(Site& site, Kernel kernel, const Routing& routing)
       partials_(partials_bytes_ > 0 ? Partials(problem_, partials_memory_.get()) : Partials()),
       placement_(site.context(), site.workspace(), routing_),
       carried_(device_.marker(0)),
-      passes_carry_(has(problem_, is_carry) && routing_.lanes > 1) {
+      passes_carry_(has(problem_, is_carry) && routing_.lanes > 1),
+      timed_(site.workspace().is_timed()) {
   for (int lane = 0; lane < routing_.lanes; ++lane) {
     lanes_.push_back({device_.stream(lane), site.workspace().state_slot(kernel, lane)});
   }
@@ -50,7 +51,8 @@ Chunk Lanes::chunk_for(Index lane, Index number, const Pointers& windows) const 
               .begin = items.begin,
               .items = items.size(),
               .stream = stream(lane).handle,
-              .state_slot = lanes_[lane].state_slot};
+              .state_slot = lanes_[lane].state_slot,
+              .timed = timed_};
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     const Window window = window_of(problem_.buffers[b], items);
     const Place place = placement_.place(b);

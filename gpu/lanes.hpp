@@ -44,7 +44,7 @@ class Lanes {
  private:
   struct Lane {
     Stream stream;
-    std::shared_ptr<void>* state_slot = nullptr;
+    StateSlot* state_slot = nullptr;
   };
 
   void copy_slots(Direction direction, Index lane, Range items, const Pointers& windows);
@@ -62,6 +62,7 @@ class Lanes {
   std::vector<Lane> lanes_;
   Event carried_;
   bool passes_carry_;
+  bool timed_;
   Trace* trace_ = nullptr;
 };
 

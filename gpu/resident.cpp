@@ -17,6 +17,7 @@ class Resident : public Series {
       addresses[b] = data_.placement.address(0, b);
     chunk_ = chunk_in(site.problem(), addresses, site.all_items());
     chunk_.stream = stream_.handle;
+    chunk_.timed = site.workspace().is_timed();
     chunk_.state_slot = site.workspace().state_slot(kernel, 0);
     // Another variant may have left its own things in the scratch memory.
     data_.placement.clear_scratch();

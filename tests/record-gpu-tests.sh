@@ -15,5 +15,5 @@ step "$tests"
 sanitizer=(compute-sanitizer --error-exitcode 1)
 step env BREAKEVEN_TEST_STRIDE=5 "${sanitizer[@]}" --tool memcheck "$tests" '--gtest_filter=*Generated*_kernels:LargeTiles*:Uncuttable*:*UnevenLastChunk*'
 # racecheck watches only shared memory, and is very slow, so it gets the workloads that use some.
-shared=$(printf '*/%s_*_kernels:' pairwise nbody sum dot minmax extremes)
+shared=$(printf '*/%s_*_kernels:' pairwise knn blur sum dot minmax histogram scan gemm nbody extremes)
 step env BREAKEVEN_TEST_STRIDE=11 "${sanitizer[@]}" --tool racecheck "$tests" "--gtest_filter=$shared"

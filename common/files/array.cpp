@@ -17,9 +17,10 @@ namespace {
 
 void keep_columns(Array& array, std::string_view columns) {
   const Index rows = array.shape.front();
-  const Index width = element_count(array.shape) / rows;
+  const Index parts = array.complex ? 2 : 1;
+  const Index width = element_count(array.shape) / rows / parts;
   const std::vector<Index> kept = select_columns(columns, width, {});
-  const Index size = size_of(array.type);
+  const Index size = size_of(array.type) * parts;
   std::vector<std::byte> bytes(rows * kept.size() * size);
   std::byte* to = bytes.data();
   for (Index row = 0; row < rows; ++row) {
@@ -30,6 +31,7 @@ void keep_columns(Array& array, std::string_view columns) {
   }
   array.bytes = std::move(bytes);
   array.shape = {rows, std::ssize(kept)};
+  if (array.complex) array.shape.push_back(2);
 }
 
 void refuse_other_formats(std::string_view bytes) {

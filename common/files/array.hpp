@@ -13,6 +13,8 @@ struct ArrayView {
   Type type = Type::f64;
   Shape shape;
   std::span<const std::byte> bytes;
+  /// The last axis holds the real and the imaginary part.
+  bool complex = false;
 };
 
 /// Elements in C order and this machine's byte order. The shape has at least one axis, and no extent of zero.
@@ -26,6 +28,8 @@ struct Array {
   std::vector<std::string> names;
   /// What the reader left out or assumed.
   std::vector<std::string> notes;
+  /// The last axis holds the real and the imaginary part.
+  bool complex = false;
 };
 
 /// A .npy file, known by its contents, or else delimited text. `columns` is the value of --columns.

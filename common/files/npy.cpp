@@ -21,6 +21,8 @@ constexpr std::string_view magic = "\x93NUMPY";
 struct Header {
   char kind = 'f';
   Index item_bytes = 0;
+  /// Then `item_bytes` is that of one part.
+  bool complex = false;
   bool big_endian = false;
   bool fortran_order = false;
   Shape shape;
@@ -42,9 +44,11 @@ void read_type(std::string_view value, Header& header) {
     header.big_endian = code[0] == '>';
     header.kind = code[1];
     std::from_chars(code.data() + 2, code.data() + code.size(), header.item_bytes);
-    if (header.kind == 'c')
-      throw UsageError(fmt::format("it holds complex numbers (complex{}), and real ones are needed",
-                                   8 * (header.item_bytes % 1024)));
+    header.complex = header.kind == 'c' && header.item_bytes % 8 == 0;
+    if (header.complex) {
+      header.kind = 'f';
+      header.item_bytes /= 2;
+    }
     const bool known_kind = std::string_view("fiub").find(header.kind) != std::string_view::npos;
     const Index least = header.kind == 'f' ? 2 : 1;
     if (known_kind && header.item_bytes >= least && header.item_bytes <= 8 &&
@@ -52,7 +56,8 @@ void read_type(std::string_view value, Header& header) {
       return;
   }
   throw UsageError(
-      fmt::format("it holds the type {}; float16 to float64 and integers can be read", in_quotes(code)));
+      fmt::format("it holds the type {}; float16 to float64, complex64, complex128 and integers can be read",
+                  in_quotes(code)));
 }
 
 Shape read_shape(std::string_view value) {
@@ -85,7 +90,7 @@ Header read_header(std::string_view bytes) {
   header.fortran_order = value_of(dictionary, "fortran_order").starts_with("True");
   header.shape = read_shape(value_of(dictionary, "shape"));
   header.data = bytes.substr(start + length);
-  auto claimed = static_cast<double>(header.item_bytes);
+  auto claimed = static_cast<double>(header.item_bytes * (header.complex ? 2 : 1));
   for (const Index extent : header.shape) claimed *= static_cast<double>(extent);
   if (claimed > static_cast<double>(header.data.size())) {
     throw UsageError(fmt::format("the file is cut short: the shape {} needs {:.0f} bytes, and it holds {}",
@@ -119,11 +124,14 @@ template <class T>
 void read_elements(const Header& header, T* elements) {
   const Shape& shape = header.shape;
   const Index count = element_count(shape);
+  const Index parts = header.complex ? 2 : 1;
   Shape strides(shape.size(), 1);
   for (std::size_t axis = 1; axis < shape.size(); ++axis) strides[axis] = strides[axis - 1] * shape[axis - 1];
   Shape at(shape.size(), 0);
   for (Index i = 0, position = 0; i < count; ++i) {
-    elements[i] = static_cast<T>(element_at(header, header.fortran_order ? position : i));
+    for (Index part = 0; part < parts; ++part)
+      elements[i * parts + part] =
+          static_cast<T>(element_at(header, (header.fortran_order ? position : i) * parts + part));
     for (std::size_t axis = shape.size(); header.fortran_order && axis-- > 0;) {
       position += strides[axis];
       if (++at[axis] < shape[axis]) break;
@@ -145,6 +153,11 @@ Array read_npy(std::string_view bytes) {
   const char* integer = header.kind == 'i' ? "int" : "uint";
   array.stored_as =
       header.kind == 'b' ? "bool" : fmt::format("{}{}", real ? "float" : integer, 8 * header.item_bytes);
+  if (header.complex) {
+    array.complex = true;
+    array.stored_as = fmt::format("complex{}", 16 * header.item_bytes);
+    array.shape.push_back(2);
+  }
   const Index count = element_count(array.shape);
   array.bytes.resize(count * size_of(array.type));
   if (array.type == Type::f32) {
@@ -160,9 +173,12 @@ Array read_npy(std::string_view bytes) {
 }
 
 void write_npy(const ArrayView& array, const Sink& sink) {
-  const std::string code = fmt::format("<{}{}", name_of(array.type).front(), size_of(array.type));
+  const std::string code = array.complex
+                               ? fmt::format("<c{}", 2 * size_of(array.type))
+                               : fmt::format("<{}{}", name_of(array.type).front(), size_of(array.type));
   std::string dictionary = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': (", code);
-  for (const Index extent : array.shape) dictionary += fmt::format("{}, ", extent);
+  for (const Index extent : std::span(array.shape).first(array.shape.size() - (array.complex ? 1 : 0)))
+    dictionary += fmt::format("{}, ", extent);
   dictionary += "), }";
   // The data starts at a multiple of 64 bytes, after a line break.
   dictionary.resize(round_up(std::ssize(dictionary) + 11, 64) - 11, ' ');

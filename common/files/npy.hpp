@@ -7,8 +7,8 @@ namespace breakeven {
 
 bool is_npy(std::string_view bytes);
 
-/// Either byte order, and C or Fortran order. float16 and float32 become f32; float64, integers and booleans
-/// become f64. Throws UsageError for any other type, naming it.
+/// Either byte order, and C or Fortran order. float16, float32 and complex64 become f32; float64, complex128,
+/// integers and booleans become f64. Throws UsageError for any other type, naming it.
 Array read_npy(std::string_view bytes);
 
 void write_npy(const ArrayView& array, const Sink& sink);

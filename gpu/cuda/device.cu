@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "common/modules.hpp"
 #include "gpu/cuda/discovery.cuh"
 #include "gpu/cuda/global_timer.cuh"
 
@@ -28,7 +29,8 @@ class CudaDevice final : public Device {
   explicit CudaDevice(int number) : number_(number) { start_cuda(number); }
 
   DeviceInfo info() const override { return describe(number_, reinterpret_cast<const void*>(spin), nvml()); }
-  std::string module_kind() const override { return "cuda"; }
+  std::string module_kind() const override { return cuda_kind; }
+  std::string library_module_kind() const override { return cuda_library_kind; }
   std::string throttling() const override { return nvml().throttling(); }
   void attach_thread() override { check(cudaSetDevice(number_), "cudaSetDevice"); }
 

@@ -17,7 +17,7 @@ double median_of(const std::function<double()>& sample_s, double effort_s) {
 }
 
 // A chunk without buffers, for kernels that touch none.
-Chunk bare_chunk(Device& device, Index items, std::shared_ptr<void>* state = nullptr) {
+Chunk bare_chunk(Device& device, Index items, StateSlot* state = nullptr) {
   static const Problem nothing;
   return {.problem = &nothing, .items = items, .stream = device.stream(0).handle, .state_slot = state};
 }
@@ -81,7 +81,7 @@ void probe_clocks(const ProbeBench& bench) {
 void probe_launches(const ProbeBench& bench) {
   Device& device = bench.device;
   Figures& figures = bench.probe.figures;
-  std::shared_ptr<void> graph;
+  StateSlot graph;
   const Chunk chain = bare_chunk(device, chain_length, &graph);
   const auto per_kernel_s = [&](const char* name) {
     return median_of([&] { return bench.host_time_s([&] { bench.launch(name, chain); }); }, 0.03) /

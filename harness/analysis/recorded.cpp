@@ -9,9 +9,10 @@ bool is_gpu_time(const Measurement& row) {
   return is_gpu_series(row.series) && row.is_timed() && row.source != Origin::predicted;
 }
 
-// A user's files can give the same size and parameters other extents, which the counts reveal.
+// A user's files can give the same size and parameters other extents, which the bytes reveal.
 bool same_problem(const Measurement& a, const Measurement& b) {
-  return a.size == b.size && a.series == b.series && a.flops == b.flops && a.bytes == b.bytes &&
+  return a.size == b.size && a.series == b.series && a.bytes == b.bytes &&
+         a.written_bytes == b.written_bytes &&
          static_cast<const Subject&>(a) == static_cast<const Subject&>(b);
 }
 

@@ -15,24 +15,33 @@ namespace {
 
 // One call in a new process never earns back the GPU's start-up unless it is long, so `auto` is the CPU.
 std::string series_for(const Options& options, const Entry& entry, const std::string& isa) {
-  if (options.on.empty() || options.on == "auto" || options.on == "cpu")
+  if (options.on.empty() || options.on == "auto" || options.on == "cpu") {
+    if (has_module(entry.stem, library_kind)) return "cpu/library";
     return has_module(entry.stem, isa) ? "cpu/threads" : "cpu/serial";
+  }
   if (options.on == "gpu") return "gpu/pageable";
   const std::vector<std::string> series = parse_series(options.on);
   if (series.size() > 1) throw UsageError("--on takes one series");
   return series.front();
 }
 
-void check_output(const Options& options, std::size_t arrays) {
-  if (options.output.empty()) return;
+// A .npy file holds one array, so with several each gets its buffer's name: near.indices.npy.
+std::vector<fs::path> output_paths(const Options& options, const std::vector<Buffer>& arrays) {
   const fs::path path = options.output;
+  if (path.empty()) return {};
   if (path.extension() != ".npy" && path.extension() != ".csv")
     throw UsageError(fmt::format("--output: {} must end in .npy or .csv", in_quotes(options.output)));
-  if (path.extension() == ".npy" && arrays > 1)
-    throw UsageError("--output: this workload gives several arrays, so it needs .csv");
+  if (path.extension() == ".csv" || arrays.size() == 1) return {path};
+  std::vector<fs::path> paths;
+  paths.reserve(arrays.size());
+  for (const Buffer& array : arrays) paths.push_back(fs::path(path).replace_extension(array.name + ".npy"));
+  return paths;
+}
+
+void check_output(const Options& options, const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored))
-    throw UsageError(fmt::format("--output: {} is a folder", in_quotes(options.output)));
+    throw UsageError(fmt::format("--output: {} is a folder", in_quotes(path.string())));
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   if (!fs::is_directory(folder, ignored) || access(folder.c_str(), W_OK) != 0) {
     throw UsageError(
@@ -41,20 +50,23 @@ void check_output(const Options& options, std::size_t arrays) {
   for (const std::string& input : options.inputs) {
     if (fs::equivalent(input, path, ignored))
       throw UsageError(
-          fmt::format("--output: {} is also an input, which would be lost", in_quotes(options.output)));
+          fmt::format("--output: {} is also an input, which would be lost", in_quotes(path.string())));
   }
 }
 
-void write_outputs(const Options& options, const std::vector<SharedArray>& outputs) {
-  std::vector<ArrayView> views;
-  views.reserve(outputs.size());
-  for (const SharedArray& array : outputs) views.push_back(array.view());
-  if (options.output.empty()) return write_csv(views, print);
-  replace_file(options.output, [&](const Sink& sink) {
-    options.output.ends_with(".npy") ? write_npy(views.front(), sink) : write_csv(views, sink);
-  });
-  tell(fmt::format("Wrote {} values of {} to {}", shape_text(views.front().shape),
-                   name_of(views.front().type), options.output));
+void write_outputs(const std::vector<fs::path>& paths, const std::vector<ArrayView>& views) {
+  if (paths.empty()) return write_csv(views, print);
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    const fs::path& path = paths[std::min(i, paths.size() - 1)];
+    if (i < paths.size()) {
+      replace_file(path, [&](const Sink& sink) {
+        path.extension() == ".npy" ? write_npy(views[i], sink) : write_csv(views, sink);
+      });
+    }
+    const Shape shape(views[i].shape.begin(), views[i].shape.end() - (views[i].complex ? 1 : 0));
+    tell(fmt::format("Wrote {} values of {}{} to {}", shape_text(shape), views[i].complex ? "complex " : "",
+                     name_of(views[i].type), path.string()));
+  }
 }
 
 }  // namespace
@@ -83,7 +95,10 @@ int compute_command(const Options& options) {
 
   const Problem problem =
       plan_problem(*entry.workload, request_for(*entry.workload, job.subject, job.sizes[0], inputs.shapes()));
-  check_output(options, std::count_if(problem.buffers.begin(), problem.buffers.end(), is_output));
+  std::vector<Buffer> results;
+  std::copy_if(problem.buffers.begin(), problem.buffers.end(), std::back_inserter(results), is_output);
+  const std::vector<fs::path> paths = output_paths(options, results);
+  for (const fs::path& path : paths) check_output(options, path);
   Watch watch = watch_from(options);
   if (options.time_limit.empty()) watch.silence_limit_s = std::numeric_limits<double>::infinity();
   if (const Index bytes = 2 * traffic_of(problem).written_bytes; bytes > cpu::available_memory_bytes()) {
@@ -92,8 +107,10 @@ int compute_command(const Options& options) {
                                   bytes_text(static_cast<double>(cpu::available_memory_bytes()))));
   }
   std::vector<SharedArray> outputs;
-  for (const Buffer& buffer : problem.buffers) {
-    if (is_output(buffer)) job.outputs.push_back(outputs.emplace_back(buffer.type, buffer.shape).ref());
+  std::vector<ArrayView> views;
+  for (const Buffer& buffer : results) {
+    job.outputs.push_back(outputs.emplace_back(buffer.type, buffer.shape).ref());
+    views.push_back({buffer.type, buffer.shape, outputs.back().bytes(), buffer.complex});
   }
   for (const std::string& line : inputs.descriptions()) tell("Read " + line);
 
@@ -111,7 +128,7 @@ int compute_command(const Options& options) {
   }
   if (row.status != Status::ok) throw std::runtime_error(failure);
   if (options.on == "auto") tell("Computed on " + row.series);
-  write_outputs(options, outputs);
+  write_outputs(paths, views);
   return 0;
 }
 

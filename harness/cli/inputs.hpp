@@ -8,8 +8,8 @@ namespace breakeven {
 /// The files of --input, read once, in one working type.
 class Inputs {
  public:
-  /// Throws UsageError. `dtype` is the user's choice, if any.
-  Inputs(const Options& options, std::optional<Type> dtype);
+  /// In the form that `workload` takes. Throws UsageError. `dtype` is the user's choice, if any.
+  Inputs(const Options& options, std::optional<Type> dtype, const Workload& workload);
 
   [[nodiscard]] bool empty() const { return arrays_.empty(); }
   [[nodiscard]] Type dtype() const { return dtype_; }
@@ -20,8 +20,11 @@ class Inputs {
 
   /// The size of the files for this workload, and the parameters that they decide. Throws UsageError.
   [[nodiscard]] Fit fit(const Workload& workload) const;
+  /// Throws UsageError if a value is none that its buffer accepts.
+  void check_values(const Problem& problem) const;
 
  private:
+  std::vector<std::string> paths_;
   Type dtype_ = Type::f32;
   std::vector<SharedArray> arrays_;
   std::vector<std::string> descriptions_;

@@ -10,15 +10,21 @@
 namespace breakeven {
 namespace {
 
-// Loading a CUDA module starts no context. One that cannot be loaded has no variants to offer here.
-std::vector<std::string> variant_names(const Entry& entry, const std::string& kind) {
+// Loading a CUDA module starts no context.
+std::vector<std::string> variant_names(const Entry& entry, const std::vector<std::string>& kinds) {
   std::vector<std::string> names;
-  try {
-    for (const Variant& variant : load_variants(entry.stem, kind)) names.emplace_back(variant.name);
-  } catch (const Unavailable&) {
-    return {};
+  for (const std::string& kind : kinds) {
+    try {
+      for (const Variant& variant : load_variants(entry.stem, kind)) names.emplace_back(variant.name);
+    } catch (const Unavailable&) {
+      continue;  // It has no variants to offer here.
+    }
   }
   return names;
+}
+
+std::vector<std::string> gpu_variant_names(const Entry& entry) {
+  return variant_names(entry, {cuda_library_kind, cuda_kind});
 }
 
 json::Json json_of(const Entry& entry, const std::string& isa) {
@@ -41,7 +47,8 @@ json::Json json_of(const Entry& entry, const std::string& isa) {
     }
     object["parameters"].push_back(described);
   }
-  object["variants"] = {{"cpu", variant_names(entry, isa)}, {"gpu", variant_names(entry, "cuda")}};
+  object["variants"] = {{"cpu", variant_names(entry, {isa, library_kind})},
+                        {"gpu", gpu_variant_names(entry)}};
   return object;
 }
 
@@ -66,7 +73,7 @@ int list_command(const Options& options) {
     array.push_back(json_of(entry, isa));
     std::vector<std::string> parameters;
     for (const Parameter& parameter : workload.parameters) parameters.push_back(parameter_text(parameter));
-    table.rows.push_back({workload.name, workload.family, workload.unit, join(variant_names(entry, "cuda")),
+    table.rows.push_back({workload.name, workload.family, workload.unit, join(gpu_variant_names(entry)),
                           join(parameters, " ")});
   }
   table.drop_empty_columns();

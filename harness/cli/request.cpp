@@ -120,21 +120,33 @@ std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Op
   return subjects;
 }
 
-std::vector<Type> choose_dtypes(const Options& options) {
+std::vector<Type> choose_dtypes(const Options& options, const Workload& workload) {
+  const bool counts_only = is_integer(dtypes_of(workload).at(0));
   std::vector<Type> dtypes;
   for (const std::string& name :
-       options.dtype.empty() ? std::vector<std::string>() : split(options.dtype, ','))
-    add_once(dtypes, parse_dtype(name));
+       options.dtype.empty() ? std::vector<std::string>() : split(options.dtype, ',')) {
+    if (const Type type = parse_dtype(name); is_integer(type) || !counts_only) add_once(dtypes, type);
+  }
   return dtypes;
 }
 
 Inputs read_inputs(const Options& options, const std::vector<Entry>& entries) {
-  const std::vector<Type> dtypes = choose_dtypes(options);
+  const Workload& first = *entries.at(0).workload;
+  const std::vector<Type> dtypes = choose_dtypes(options, first);
   if (!options.inputs.empty() && options.workloads.empty())
     throw UsageError("--input needs the name of a workload");
   if (!options.inputs.empty() && dtypes.size() > 1) throw UsageError("--input takes one --dtype");
+  const auto numbers_of = [](const Workload& workload) {
+    return std::pair(workload.complex_inputs, is_integer(dtypes_of(workload).at(0)));
+  };
+  for (const Entry& entry : entries) {
+    if (options.inputs.empty() || numbers_of(*entry.workload) == numbers_of(first)) continue;
+    throw UsageError(
+        fmt::format("{} and {} take different kinds of number, so each needs a command of its own",
+                    first.name, entry.workload->name));
+  }
   check_settings(options, entries);
-  return {options, dtypes.empty() ? std::nullopt : std::optional(dtypes.front())};
+  return {options, dtypes.empty() ? std::nullopt : std::optional(dtypes.front()), first};
 }
 
 std::vector<std::string> parse_series(std::string_view list) {

@@ -18,8 +18,8 @@ std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Op
 /// Throws UsageError if --set names a parameter that none of the workloads has.
 void check_settings(const Options& options, const std::vector<Entry>& entries);
 
-/// The values of --dtype.
-std::vector<Type> choose_dtypes(const Options& options);
+/// The values of --dtype. A choice of precision leaves a workload on integers as it is.
+std::vector<Type> choose_dtypes(const Options& options, const Workload& workload);
 
 /// The user's files, in the one type of --dtype.
 Inputs read_inputs(const Options& options, const std::vector<Entry>& entries);

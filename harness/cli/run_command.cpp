@@ -31,7 +31,7 @@ double budget_s(const Options& options, std::size_t subjects) {
   if (!options.budget.empty()) return parse_seconds("--budget", options.budget);
   const bool is_explicit =
       !options.sizes.empty() || !options.up_to.empty() || !options.repeat.empty() || !options.inputs.empty();
-  return is_explicit ? 0 : std::max(58.0, 14.5 * static_cast<double>(subjects));
+  return is_explicit ? 0 : std::max(58.0, 26 * static_cast<double>(subjects) - 46);
 }
 
 // A timeline per size would make up most of the file, so a series keeps only that of its largest size.
@@ -147,6 +147,8 @@ class Run {
     watch.on_tick = [&] { progress.draw(); };
     watch.on_message = [&](const Message& message) {
       if (message.kind == Message::Kind::warning) add_warning(results_, message.text);
+      if (message.machine)
+        results_.machine.build.insert(message.machine->build.begin(), message.machine->build.end());
       if (!message.row) return;
       if (message.kind == Message::Kind::working)
         progress.set_detail(count_text(message.row->size) + " " + message.row->series);

@@ -59,7 +59,7 @@ std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Ent
   std::vector<SweepPlan> plans;
   for (const Entry& entry : entries) {
     const Workload& workload = *entry.workload;
-    std::vector<Type> dtypes = choose_dtypes(options);
+    std::vector<Type> dtypes = choose_dtypes(options, workload);
     if (dtypes.empty()) dtypes = {inputs.empty() ? dtypes_of(workload).at(0) : inputs.dtype()};
     for (const Type dtype : dtypes) {
       for (const Subject& subject : subjects_for(workload, dtype, options, inputs)) {
@@ -69,9 +69,12 @@ std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Ent
           plan.sizes = inputs.empty() ? doubling_sizes(workload, subject, up_to_bytes)
                                       : leading_parts(inputs.fit(workload).size, workload.first_size);
         }
-        for (const Index size : plan.sizes)
-          plan.efforts_s.push_back(
-              effort_s(plan_problem(workload, request_for(workload, subject, size, inputs.shapes()))));
+        for (const Index size : plan.sizes) {
+          const Problem problem =
+              plan_problem(workload, request_for(workload, subject, size, inputs.shapes()));
+          plan.efforts_s.push_back(effort_s(problem));
+          if (size == plan.sizes.back()) inputs.check_values(problem);
+        }
       }
     }
   }

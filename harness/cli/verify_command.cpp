@@ -66,13 +66,13 @@ std::vector<Job> plan_jobs(const Options& options, const std::vector<Entry>& ent
       job.selection.isas = isas;
     job.sizes = asked_sizes(options, workload, inputs);
     if (job.sizes.empty() && !inputs.empty()) job.sizes = {inputs.fit(workload).size};
-    std::vector<Type> dtypes = choose_dtypes(options);
+    std::vector<Type> dtypes = choose_dtypes(options, workload);
     if (dtypes.empty()) dtypes = inputs.empty() ? dtypes_of(workload) : std::vector{inputs.dtype()};
     for (const Type dtype : dtypes) {
       // Without sizes of the user's, the parameters that are left open go through their tested values.
       for (const Subject& subject : subjects_for(workload, dtype, options, inputs, !job.sizes.empty())) {
         for (const Index size : job.sizes)
-          plan_problem(workload, request_for(workload, subject, size, inputs.shapes()));
+          inputs.check_values(plan_problem(workload, request_for(workload, subject, size, inputs.shapes())));
         job.subject = subject;
         jobs.push_back(job);
       }

@@ -74,7 +74,8 @@ std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subj
     const auto plan = [&](Index size) { return plan_problem(workload, request_for(workload, varied, size)); };
     std::vector<Index> chosen = sizes;
     for (const Index size : sizes.empty() ? std::span<const Index>(usual_sizes) : std::span<const Index>()) {
-      if (chosen.empty() || is_affordable(plan(size), set == 0)) chosen.push_back(size);
+      if (!chosen.empty() && !is_affordable(plan(size), set == 0)) break;
+      chosen.push_back(size);
     }
     for (std::size_t i = 0; i < chosen.size(); ++i) {
       const bool is_last = i + 1 == chosen.size();

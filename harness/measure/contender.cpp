@@ -10,14 +10,22 @@ bool runs_every_variant(const SeriesInfo& series) {
   return series.name == "cpu/simd" || series.data == Data::device;
 }
 
-// The variants that exist in this type. Throws Unavailable if none does.
-std::vector<Variant> variants_in(const Entry& entry, const std::string& kind, Type dtype) {
-  const std::span<const Variant> all = load_variants(entry.stem, kind);
-  std::vector<Variant> variants;
-  std::copy_if(all.begin(), all.end(), std::back_inserter(variants),
-               [&](const Variant& v) { return v.kernels.of(dtype) != nullptr; });
-  if (variants.empty()) throw Unavailable("it has no " + kind + " kernel in " + std::string(name_of(dtype)));
-  return variants;
+// A contender for each variant in this type. Throws Unavailable if there is none.
+std::vector<Contender> from_module(const SeriesInfo& series, const Entry& entry, const std::string& kind,
+                                   Type dtype) {
+  const Module& loaded = load_kernels(entry.stem, kind);
+  std::vector<Contender> contenders;
+  for (const Variant& variant : std::span(loaded.variants, loaded.variant_count)) {
+    if (variant.kernels.of(dtype) == nullptr) continue;
+    contenders.push_back({.series = &series,
+                          .variant = variant.name,
+                          .kernel = variant.kernels.of(dtype),
+                          .library = loaded.library});
+  }
+  if (contenders.empty())
+    throw Unavailable("it has no " + kind + " kernel in " + std::string(name_of(dtype)));
+  if (!runs_every_variant(series)) contenders.resize(1);
+  return contenders;
 }
 
 void add_setting(Contender& contender, const std::string& setting) {
@@ -38,20 +46,54 @@ void sweep_over(std::vector<Contender>& contenders, const char* name, const std:
   contenders = std::move(swept);
 }
 
-std::vector<Contender> with_kernels(const SeriesInfo& series, const Entry& entry, Type dtype,
-                                    const Selection& selection, const std::string& gpu_kind) {
+bool has_only_a_library(const Entry& entry, const Selection& selection) {
+  return has_module(entry.stem, library_kind) && !has_module(entry.stem, selection.isas.back());
+}
+
+// A row that says why a series is missing would be noise where the workload never has that series.
+bool applies(const SeriesInfo& series, const Entry& entry, const Selection& selection) {
+  if (series.name == "cpu/library") return has_module(entry.stem, library_kind);
+  return (series.name != "cpu/simd" && series.name != "cpu/threads") || !has_only_a_library(entry, selection);
+}
+
+std::vector<Contender> on_cpu_side(const SeriesInfo& series, const Entry& entry, Type dtype,
+                                   const Selection& selection) {
+  if (!applies(series, entry, selection))
+    throw Unavailable(entry.workload->name + " has no " + std::string(series.name));
   if (series.name == "cpu/serial")
     return {{.series = &series, .variant = "loop", .kernel = entry.workload->loop.of(dtype)}};
+  if (series.name == "cpu/library") return from_module(series, entry, library_kind, dtype);
   std::vector<Contender> contenders;
-  for (const std::string& kind : series.side == Side::cpu ? selection.isas : std::vector{gpu_kind}) {
-    for (const Variant& variant : variants_in(entry, kind, dtype)) {
-      Contender& contender = contenders.emplace_back(
-          Contender{.series = &series, .variant = variant.name, .kernel = variant.kernels.of(dtype)});
-      if (series.side == Side::cpu && selection.isas.size() > 1) add_setting(contender, kind);
-      if (series.side == Side::both)
-        contender.host_kernel = variants_in(entry, selection.isas.back(), dtype).front().kernels.of(dtype);
-      if (!runs_every_variant(series)) break;
+  for (const std::string& isa : selection.isas) {
+    for (Contender& contender : from_module(series, entry, isa, dtype)) {
+      if (selection.isas.size() > 1) add_setting(contender, isa);
+      contenders.push_back(contender);
     }
+  }
+  return contenders;
+}
+
+// A library's variants come first. Where it cannot be loaded, the workload's own kernels take the lead.
+std::vector<Contender> on_gpu_side(const SeriesInfo& series, const Entry& entry, Type dtype,
+                                   const Selection& selection, const gpu::Device& device) {
+  const bool has_library = has_module(entry.stem, device.library_module_kind());
+  const bool has_own = !has_library || has_module(entry.stem, device.module_kind());
+  std::vector<Contender> contenders;
+  try {
+    if (has_library) contenders = from_module(series, entry, device.library_module_kind(), dtype);
+  } catch (const Unavailable& error) {
+    if (!has_own) throw;
+    if (runs_every_variant(series))
+      contenders = {{.series = &series, .variant = "library", .unavailable = error.what()}};
+  }
+  if (has_own && (contenders.empty() || runs_every_variant(series))) {
+    const std::vector<Contender> own = from_module(series, entry, device.module_kind(), dtype);
+    contenders.insert(contenders.end(), own.begin(), own.end());
+  }
+  if (series.side == Side::both) {
+    if (has_only_a_library(entry, selection))
+      throw Unavailable("the CPU's side is a library, which cannot take a share");
+    contenders[0].host_kernel = from_module(series, entry, selection.isas.back(), dtype)[0].kernel;
   }
   return contenders;
 }
@@ -61,20 +103,23 @@ std::vector<Contender> with_kernels(const SeriesInfo& series, const Entry& entry
 Knobs knobs_of(std::string_view series) {
   const bool chunks_on_streams = series.starts_with("gpu/streams") || series == "gpu/zero-copy" ||
                                  series == "gpu/registered" || series == "hybrid";
-  return {.threads = series == "cpu/threads" || series == "gpu/staged" || series == "hybrid",
+  return {.threads = series == "cpu/threads" || series == "cpu/library" || series == "gpu/staged" ||
+                     series == "hybrid",
           .streams = chunks_on_streams,
           .chunk = chunks_on_streams || series == "gpu/staged"};
 }
 
-std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection,
-                                       const std::string& gpu_kind, const std::string& no_gpu_reason) {
+std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection, Rig& rig) {
   std::vector<Contender> all;
   for (const SeriesInfo& series : all_series) {
     const auto& asked = selection.series;
     if (!asked.empty() && std::find(asked.begin(), asked.end(), series.name) == asked.end()) continue;
+    if (asked.size() != 1 && !applies(series, entry, selection)) continue;
     try {
-      if (series.side != Side::cpu && gpu_kind.empty()) throw Unavailable(no_gpu_reason);
-      std::vector<Contender> contenders = with_kernels(series, entry, dtype, selection, gpu_kind);
+      if (series.side != Side::cpu && rig.gpu() == nullptr) throw Unavailable(rig.no_gpu_reason());
+      std::vector<Contender> contenders =
+          series.side == Side::cpu ? on_cpu_side(series, entry, dtype, selection)
+                                   : on_gpu_side(series, entry, dtype, selection, rig.gpu()->device());
       const Knobs knobs = knobs_of(series.name);
       if (knobs.threads) sweep_over(contenders, "threads", selection.threads, &Tuning::threads);
       if (knobs.streams) sweep_over(contenders, "streams", selection.streams, &Tuning::streams);
@@ -85,11 +130,6 @@ std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Sel
     }
   }
   return all;
-}
-
-std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection, Rig& rig) {
-  return list_contenders(entry, dtype, selection,
-                         rig.gpu() != nullptr ? rig.gpu()->device().module_kind() : "", rig.no_gpu_reason());
 }
 
 Measurement Contender::row(const Subject& subject, Index size, const Problem& problem) const {
@@ -111,7 +151,10 @@ Measurement Contender::row(const Subject& subject, Index size, const Problem& pr
 
 std::unique_ptr<Series> Contender::make(Bench& bench, const Tuning& tuning) const {
   if (!unavailable.empty()) throw Unavailable(unavailable);
-  Workers& team = bench.rig().pool().team(std::max<Index>(1, tuning.threads));
+  const Index threads = std::max<Index>(1, tuning.threads);
+  if (series->name == "cpu/library")
+    return std::make_unique<cpu::LibrarySeries>(bench.workspace(), kernel, bench.rig().pool(), threads);
+  Workers& team = bench.rig().pool().team(threads);
   if (series->side == Side::cpu)
     return std::make_unique<cpu::HostSeries>(bench.workspace(), kernel, team, tuning);
 

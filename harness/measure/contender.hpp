@@ -12,6 +12,8 @@ struct Contender {
   std::string variant;
   std::string setting;
   Kernel kernel = nullptr;
+  /// Null unless the kernel calls a library.
+  Library (*library)() = nullptr;
   /// For the CPU's share of `hybrid`.
   Kernel host_kernel = nullptr;
   /// What the user has set, which no search may change.
@@ -35,9 +37,7 @@ struct Knobs {
 Knobs knobs_of(std::string_view series);
 
 /// In the order of `all_series`. Every variant runs in the series that have no transfers; the first runs in
-/// all. `gpu_kind` is the kind of module with the GPU's kernels, or empty with `no_gpu_reason`.
-std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection,
-                                       const std::string& gpu_kind, const std::string& no_gpu_reason = {});
+/// all.
 std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection, Rig& rig);
 
 }  // namespace breakeven

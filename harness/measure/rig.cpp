@@ -27,7 +27,9 @@ Problem problem_that_fits(const Workload& workload, const Request& request) {
   Problem problem = plan_problem(workload, request);
   const Traffic traffic = traffic_of(problem);
   // In-out buffers are held twice, which is how they are counted as traffic.
-  require_host_memory(traffic.read_bytes + traffic.written_bytes, "its data");
+  const Index bytes = traffic.read_bytes + traffic.written_bytes;
+  // The reference of uncuttable work is held whole, in twice the precision.
+  require_host_memory(problem.uncuttable.empty() ? bytes : 3 * bytes, "its data");
   return problem;
 }
 

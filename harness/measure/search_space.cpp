@@ -24,9 +24,10 @@ class Builder {
     });
   }
 
-  // Short calls may do better with fewer threads. One would be `cpu/simd` under another name.
-  void threads(double bytes_per_thread) {
-    const Index least = std::min<Index>(2, host_.threads);
+  // Short calls may do better with fewer threads.
+  void threads(Index fewest) {
+    constexpr double bytes_per_thread = 128 * kibi;
+    const Index least = std::min(fewest, host_.threads);
     const double work_bytes = static_cast<double>(traffic_.working_set_bytes) + problem_.flops / 2;
     const auto enough = static_cast<Index>(std::min(work_bytes / bytes_per_thread, 1e6));
     start_.threads = enough >= host_.threads
@@ -156,7 +157,9 @@ SearchSpace search_space(const Contender& contender, const Workspace& workspace,
   const std::string_view name = contender.series->name;
   Builder builder(contender, workspace, host);
   if (name == "cpu/simd" || name == "cpu/threads" || name == "hybrid") builder.host_kernel();
-  if (name == "cpu/threads" || name == "hybrid") builder.threads(128 * kibi);
+  // One thread would be `cpu/simd` under another name.
+  if (name == "cpu/threads" || name == "hybrid") builder.threads(2);
+  if (name == "cpu/library") builder.threads(1);
   if (name == "gpu/zero-copy") builder.zero_copy();
   if (name == "gpu/staged") builder.staged();
   if (name == "hybrid") builder.hybrid(hints);

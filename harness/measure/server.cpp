@@ -37,6 +37,7 @@ int serve_job() {
   // The parent decides what an interrupt means, and the child must not outlive it.
   std::signal(SIGINT, SIG_IGN);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  cpu::ThreadPool::limit_library_spinning();
 
   const Send send = [&](const Message& message) {
     if (!write_all(socket, encode(message))) _exit(1);

@@ -28,6 +28,7 @@ class Sweep {
   }
 
   void run() {
+    name_libraries();
     for (std::size_t step = 0; step < job_.sizes.size(); ++step) {
       Measurement marker{job_.subject};
       marker.size = job_.sizes[step];
@@ -40,6 +41,16 @@ class Sweep {
  private:
   [[nodiscard]] Request request(Index size) const {
     return request_for(workload_, job_.subject, size, data_.shapes());
+  }
+
+  void name_libraries() const {
+    Machine machine;
+    for (const Contender& contender : contenders_) {
+      if (contender.library == nullptr) continue;
+      const Library library = contender.library();
+      if (machine.build.emplace(library.name, library.version).second) send_({.text = library.warning});
+    }
+    send_({.kind = Message::Kind::machine, .machine = machine});
   }
 
   // The row before any work: ok only if it is worth trying.

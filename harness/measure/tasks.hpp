@@ -16,7 +16,7 @@ void compute_task(const Job& job, Rig& rig, const Entry& entry, const Send& send
 /// A job's data: the user's arrays, mapped, or else the seed.
 class JobData {
  public:
-  explicit JobData(const Job& job) : source_{.seed = job.seed} {
+  explicit JobData(const Job& job) : source_{.seed = job.seed, .timed = job.task == Job::Task::sweep} {
     for (const SharedArrayRef& ref : job.inputs) {
       source_.arrays.emplace_back(arrays_.emplace_back(ref).bytes());
       shapes_.push_back(ref.shape);

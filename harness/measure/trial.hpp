@@ -11,7 +11,8 @@ void with_series(Bench& bench, const Contender& contender, const Tuning& tuning,
                  const std::function<void(Series&)>& action);
 
 /// Poisons, calls once, and compares with the reference. It records the errors in the row, or makes it
-/// `wrong`. Returns the time that the call took on the host's clock.
+/// `wrong`. Returns the time that the call took on the host's clock, less what went into plans and handles,
+/// which is added to the row's set-up.
 double check_series(Bench& bench, Series& series, Measurement& row);
 
 }  // namespace breakeven

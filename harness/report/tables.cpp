@@ -28,6 +28,10 @@ std::string speed_up_cell(const Measurement* base, const Measurement* row) {
   return marked((ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio)) + "x", row->source);
 }
 
+std::string error_text(double error) {
+  return error == 0 ? "0" : fmt::format("{:.1e}", error);
+}
+
 std::string tuning_cell(const Measurement& row) {
   const Tuning& tuning = row.tuning;
   std::vector<std::string> parts;
@@ -101,6 +105,7 @@ Table series_table(const Results& results, const Rows& rows, bool in_full) {
                           {"set-up"},
                           {"first call"},
                           {"largest error"},
+                          {"mean error"},
                           {"samples"}}};
   if (rows.sizes().empty()) return {};
   table.caption =
@@ -122,13 +127,13 @@ Table series_table(const Results& results, const Rows& rows, bool in_full) {
              marked(can_overlap ? percent_text(phases.overlap) : "", row->source),
              marked(row->limit_share ? percent_text(*row->limit_share) : "", row->source),
              row->limit};
-    if (in_full || !row->setting.empty()) cells.push_back(tuning_cell(*row));
-    if (in_full) {
-      cells.insert(cells.end(), {time(row->setup_s.value_or(0)), time(row->first_call_s.value_or(0)),
-                                 marked(fmt::format("{:.1e}", row->max_error.value_or(0)), row->source),
-                                 std::to_string(row->samples_s.size())});
-    }
-    cells.resize(table.columns.size());
+    const auto error = [&](std::optional<double> value) {
+      return marked(error_text(value.value_or(0)), row->source);
+    };
+    cells.insert(cells.end(), {in_full || !row->setting.empty() ? tuning_cell(*row) : "",
+                               time(in_full ? row->setup_s.value_or(0) : 0),
+                               time(in_full ? row->first_call_s.value_or(0) : 0), error(row->max_error),
+                               error(row->mean_error), in_full ? std::to_string(row->samples_s.size()) : ""});
   }
   table.drop_empty_columns();
   return table;

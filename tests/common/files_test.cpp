@@ -128,7 +128,8 @@ TEST_F(Files, NpyInAnyOrderAndType) {
 }
 
 TEST_F(Files, FaultyNpyIsRefusedByItsCause) {
-  expect_refusal(npy("'<c8'", "(1,)", std::string(8, '\0')), "complex64");
+  expect_refusal(npy("'<c32'", "(1,)", std::string(32, '\0')), "'<c32'");
+  expect_refusal(npy("'<c8'", "(2,)", std::string(8, '\0')), "needs 16 bytes");
   expect_refusal(npy("[('a', '<f8')]", "(1,)", std::string(8, '\0')), "records");
   expect_refusal(npy("'|O'", "(1,)", std::string(8, '\0')), "'|O'");
   expect_refusal(npy("'<f8'", "(4611686018427387904, 4)", std::string(8, '\0')), "cut short");
@@ -153,6 +154,14 @@ TEST_F(Files, WhatIsWrittenReadsBackBitForBit) {
     EXPECT_EQ(read(contents).shape, view.shape);
     EXPECT_EQ(values(read(contents)), numbers);
   }
+}
+
+TEST_F(Files, ComplexNumbersKeepTheirPartsTogetherInFortranOrderAndUnderColumns) {
+  const std::vector<float> stored = {1, -1, 3, -3, 2, -2, 4, -4};
+  const std::string file = npy("'<c8'", "(2, 2)", {reinterpret_cast<const char*>(stored.data()), 32}, true);
+  EXPECT_THAT(read(file).shape, ElementsAre(2, 2, 2));
+  EXPECT_THAT(values<float>(read(file)), ElementsAre(1, -1, 2, -2, 3, -3, 4, -4));
+  EXPECT_THAT(values<float>(read(file, "1")), ElementsAre(2, -2, 4, -4));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "tests/support/test_rig.hpp"
 
@@ -91,6 +92,63 @@ TEST_F(Bounds, ASampleHoldsTheEndsAndTheBordersAndNoBlockMayStayUnwritten) {
     EXPECT_EQ(first_bad(index, 99), index);
   for (Index index = 5; index < n; index += 30011)
     EXPECT_EQ(first_bad(index, std::bit_cast<float>(-1)), index);
+}
+
+TEST_F(Bounds, AnIntegerBlockOutsideTheSampleMayNotStayUnwrittenEither) {
+  TestCase test(*rig.rig, "mandelbrot", 200);
+  ASSERT_EQ(test.check("cpu/simd").status, Status::ok);
+  Reference sampled(*test.entry.workload, Type::f32, test.bench.workspace(), {.flops_per_thread = 1});
+  const Pointers outputs = test.bench.workspace().buffers();
+  ASSERT_LT(sampled.check(outputs).compared, 200 * 20);
+  for (Index index = 5; index < 40000; index += 3011) {
+    auto* counts = reinterpret_cast<std::int32_t*>(outputs[0]);
+    const std::int32_t right = std::exchange(counts[index], -1);
+    EXPECT_FALSE(sampled.check(outputs).passed()) << index;
+    counts[index] = right;
+  }
+}
+
+TEST_F(Bounds, KnnMayOrderTiesAsItLikesButNotRepeatOrMisnameARow) {
+  const std::vector<float> database = {1, -1, 1 + 0x1p-23F, 5};
+  const std::vector<float> query = {0};
+  TestCase test(*rig.rig, "knn", 4, {{"dim", 1.0}, {"queries", 1.0}, {"k", 2.0}},
+                {.arrays = {bytes_in(database), bytes_in(query)}}, {{4}, {1}});
+  const auto accepts = [&](std::array<Index, 2> rows, std::array<float, 2> distances = {1, 1}) {
+    return test.bench.reference()
+        .check({nullptr, nullptr, reinterpret_cast<std::byte*>(rows.data()),
+                reinterpret_cast<std::byte*>(distances.data())})
+        .passed();
+  };
+  EXPECT_TRUE(accepts({0, 1}));
+  EXPECT_TRUE(accepts({1, 0}));
+  EXPECT_TRUE(accepts({2, 0}));
+  for (const auto& rows : std::vector<std::array<Index, 2>>{{0, 0}, {1, 1}, {2, 2}, {0, 3}, {0, 4}, {0, -1}})
+    EXPECT_FALSE(accepts(rows)) << rows[0] << ", " << rows[1];
+  EXPECT_FALSE(accepts({0, 1}, {1, 1.001F}));
+}
+
+TEST_F(Bounds, ASampleOfQueriesHoldsBothEndsAndNoneMayStayUnwritten) {
+  TestCase test(*rig.rig, "knn", 500, {{"dim", 4.0}, {"queries", 100.0}});
+  ASSERT_EQ(test.check("cpu/simd").status, Status::ok);
+  Reference sampled(*test.entry.workload, Type::f32, test.bench.workspace(), {.flops_per_thread = 1});
+  const Pointers outputs = test.bench.workspace().buffers();
+  ASSERT_TRUE(sampled.is_sampled() && sampled.check(outputs).passed());
+  ASSERT_LT(sampled.check(outputs).compared, 200);
+  for (const auto& [index, value] : {std::pair{0, 99.0F}, {999, 99.0F}, {15, std::bit_cast<float>(-1)}}) {
+    auto* distances = reinterpret_cast<float*>(outputs[3]);
+    const float right = std::exchange(distances[index], value);
+    EXPECT_FALSE(sampled.check(outputs).passed()) << index;
+    distances[index] = right;
+  }
+}
+
+TEST_F(Bounds, RejectAScanThatStalls) {
+  constexpr Index n = Index{1} << 25;
+  std::vector<float> values(n, 1);
+  TestCase test(*rig.rig, "scan", n, {}, {.arrays = {bytes_in(values)}}, {{n}});
+  std::partial_sum(values.begin(), values.end(), values.begin());
+  ASSERT_EQ(values.back(), 16777216);
+  EXPECT_FALSE(test.bench.reference().check({nullptr, reinterpret_cast<std::byte*>(values.data())}).passed());
 }
 
 TEST_F(Bounds, InputsAreSeededAndVaried) {

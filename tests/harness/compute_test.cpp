@@ -5,6 +5,7 @@
 #include "common/json.hpp"
 #include "common/series_names.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/test_rig.hpp"
 
 namespace breakeven::testing {
 namespace {
@@ -32,7 +33,9 @@ TEST(Compute, EverySeriesGivesTheSameAnswer) {
   sandbox.write("x.csv", csv);
   for (const SeriesInfo& series : all_series) {
     const Ending ending = sandbox.run("compute sum --input x.csv --on " + std::string(series.name));
-    EXPECT_EQ(ending.out, "500500\n") << series.name << ": " << ending.err;
+    const bool exists = series.name != "cpu/library";
+    EXPECT_EQ(ending.out, exists ? "500500\n" : "") << series.name << ": " << ending.err;
+    EXPECT_EQ(ending.status, exists ? 0 : 3);
   }
 }
 
@@ -54,6 +57,58 @@ TEST(Compute, AnAnswerThatOverflowsIsRefusedRatherThanPrinted) {
   EXPECT_EQ(ending.status, 1);
   EXPECT_EQ(ending.out, "");
   EXPECT_THAT(ending.err, HasSubstr("--dtype f64"));
+}
+
+TEST(Compute, KnnGivesIndicesAndThenDistances) {
+  const Sandbox sandbox;
+  sandbox.write("database.csv", "0,0\n3,4\n6,8\n");
+  sandbox.write("queries.csv", "6,8\n");
+  const std::string command = "compute knn --input database.csv --input queries.csv --set k=2";
+  EXPECT_EQ(sandbox.run(command).out, "2,1,0,5\n");
+  ASSERT_EQ(sandbox.run(command + " --output near.npy").status, 0);
+  EXPECT_EQ(read_array(sandbox.path("near.indices.npy")).stored_as, "int64");
+  EXPECT_EQ(sandbox.run("compute scan --input near.distances.npy").out, "0\n5\n");
+}
+
+TEST(Compute, HistogramTakesWholeNumbersWithinItsBins) {
+  const Sandbox sandbox;
+  sandbox.write("x.csv", "2,0\n2,3\n");
+  sandbox.write("half.csv", "1\n1.5\n");
+  EXPECT_EQ(sandbox.run("compute histogram --input x.csv --set bins=4").out, "1\n0\n2\n1\n");
+  EXPECT_EQ(sandbox.run("compute histogram --input x.csv --set bins=4 --dtype u8").out, "1\n0\n2\n1\n");
+  for (const char* command : {"compute", "verify", "run"}) {
+    const Ending beyond = sandbox.run(command + std::string(" histogram --input x.csv --set bins=3"));
+    EXPECT_EQ(beyond.status, 2);
+    EXPECT_THAT(beyond.err,
+                AllOf(HasSubstr("x.csv: row 1, column 1"), HasSubstr("holds 3"), HasSubstr("from 0 to 2")));
+  }
+  EXPECT_THAT(sandbox.run("compute histogram --input half.csv").err,
+              HasSubstr("holds 1.5, but i32 takes whole numbers"));
+}
+
+TEST(Compute, FftTakesRealOrComplexFilesAndWritesComplexOnes) {
+  if (!has_workload("fft")) GTEST_SKIP() << "this build has no FFTW";
+  const Sandbox sandbox;
+  sandbox.write("x.csv", "1,2\n3,4\n");
+  sandbox.write("nan.csv", "1,nan\n");
+  EXPECT_EQ(sandbox.run("compute fft --input x.csv").out, "10,0,-2,0\n-4,0,0,0\n");
+  ASSERT_EQ(sandbox.run("compute fft --input x.csv --output y.npy").status, 0);
+  EXPECT_THAT(sandbox.read("y.npy"), AllOf(HasSubstr("'<c16'"), HasSubstr("(2, 2, )")));
+  EXPECT_EQ(sandbox.run("compute fft --input y.npy").out, "4,0,8,0\n12,0,16,0\n");
+  EXPECT_THAT(sandbox.run("compute sum --input y.npy").err,
+              HasSubstr("complex numbers (complex128), and sum needs real ones"));
+  EXPECT_THAT(sandbox.run("compute fft --input nan.csv").err, HasSubstr("row 0, column 1"));
+}
+
+TEST(Compute, ShapesThatDoNotFitAreNamed) {
+  const Sandbox sandbox;
+  sandbox.write("a.csv", "1,2,3\n4,5,6\n");
+  sandbox.write("v.csv", "1\n0\n2\n");
+  EXPECT_EQ(sandbox.run("compute gemm --input a.csv --input v.csv").out, "7\n16\n");
+  EXPECT_THAT(sandbox.run("compute gemm --input a.csv --input a.csv").err, HasSubstr("2 x 3 and 2 x 3"));
+  EXPECT_THAT(sandbox.run("compute blackscholes --input v.csv").err,
+              HasSubstr("rows of price, strike and years"));
+  EXPECT_THAT(sandbox.run("compute mandelbrot --input v.csv").err, HasSubstr("takes no --input"));
 }
 
 TEST(Verify, ChecksWhatCanRunAndSaysWhatCannot) {

@@ -32,7 +32,9 @@ TEST(Run, MeasuresEverySeriesAndEndsOnAVerdict) {
   const Ending ending = sandbox.quick_run("distance --sizes 512,20000 --repeat 4");
   ASSERT_EQ(ending.status, 0) << ending.err;
   const Results results = sandbox.results();
+  EXPECT_THAT(rows_of(results, "cpu/library"), IsEmpty());
   for (const SeriesInfo& series : all_series) {
+    if (series.name == "cpu/library") continue;
     const std::vector<Measurement> rows = rows_of(results, series.name);
     ASSERT_THAT(column(rows, &Measurement::size), ElementsAre(512, 20000)) << series.name;
     const Measurement& row = rows[1];

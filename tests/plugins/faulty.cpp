@@ -23,11 +23,16 @@ void right(const Chunk& chunk) {
   run<T>(chunk, Fault::none);
 }
 
+struct SlowPlan {
+  SlowPlan() { sleep(1); }
+};
+
 template <class T>
 void as_asked(const Chunk& chunk) {
   const auto fault = static_cast<Fault>(chunk.value<int>("fault"));
   if (fault == Fault::crash) std::raise(SIGABRT);
   if (fault == Fault::hang) sleep(60);
+  if (fault == Fault::slow_plan) std::ignore = chunk.state<SlowPlan>();
   if (fault == Fault::error) std::ignore = chunk.in<T>("no such buffer");
   run<T>(chunk, fault);
 }
@@ -46,7 +51,7 @@ BREAKEVEN_WORKLOAD(.name = "faulty", .family = "test", .formula = "<b>y</b> = x 
                    .parameters = {{.name = "fault",
                                    .kind = Parameter::Kind::choice,
                                    .choices = {"none", "nothing", "last", "nan", "offset", "crash", "hang",
-                                               "error"}}},
+                                               "error", "slow-plan"}}},
                    .plan = plan, .loop = BREAKEVEN_LOOP(right))
 #else
 BREAKEVEN_VARIANTS({"faulty", BREAKEVEN_REALS(as_asked)}, {"right", BREAKEVEN_REALS(right)})

@@ -7,7 +7,7 @@
 
 namespace breakeven::faulty {
 
-enum class Fault : int { none, nothing, last, nan, offset, crash, hang, error };
+enum class Fault : int { none, nothing, last, nan, offset, crash, hang, error, slow_plan };
 
 inline constexpr Index block = 256;
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 
+#include "common/modules.hpp"
 #include "gpu/device.hpp"
 
 namespace breakeven::testing {
@@ -36,6 +37,7 @@ class StandInDevice final : public gpu::Device {
 
   [[nodiscard]] DeviceInfo info() const override;
   [[nodiscard]] std::string module_kind() const override;
+  [[nodiscard]] std::string library_module_kind() const override { return library_kind; }
   [[nodiscard]] std::string throttling() const override { return ""; }
   bool is_usable() noexcept override { return true; }
   void attach_thread() override {}

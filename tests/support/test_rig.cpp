@@ -16,6 +16,12 @@ const Catalogue& catalogue() {
   return all;
 }
 
+bool has_workload(std::string_view name) {
+  const std::vector<Entry>& entries = catalogue().entries();
+  return std::any_of(entries.begin(), entries.end(),
+                     [&](const Entry& entry) { return entry.workload->name == name; });
+}
+
 Selection all_isas(std::vector<std::string> series) {
   return {.series = std::move(series), .isas = cpu::built_isas(module_folder() / "probe")};
 }

@@ -43,7 +43,8 @@ TEST_P(WrongKernels, AreCaughtAtTheFirstBadIndexAndGetNoTime) {
     EXPECT_THAT(row.samples_s, IsEmpty());
     EXPECT_FALSE(row.median_s || row.first_call_s || row.phases || row.limit_share);
   }
-  EXPECT_EQ(wrong, std::size(all_series) - 1);
+  // All but cpu/serial, and cpu/library, which it does not have.
+  EXPECT_EQ(wrong, std::size(all_series) - 2);
   for (const Verdict& verdict : results.verdicts)
     EXPECT_THAT(verdict.scenario, ::testing::AnyOf("resident", "kernel-only"));
   EXPECT_THAT(ending.out, Not(HasSubstr("vs best CPU")));

@@ -75,7 +75,17 @@ TEST_F(Uncuttable, IsStagedWholeAndSaysWhyOtherModesDoNotApply) {
   }
 }
 
-class LargeTiles : public DeviceTest {};
+class LargeTiles : public DeviceTest {
+ protected:
+  static void expect_all_kernels_right(TestCase& test) {
+    for (const Contender& contender : contenders(test.subject.workload, test.request.dtype)) {
+      if (contender.series->name != "gpu/kernel" && contender.series->name != "cpu/simd") continue;
+      const Measurement row = test.check(contender);
+      EXPECT_EQ(row.status, Status::ok)
+          << row.label() << " " << row.name() << " " << row.variant << ": " << row.reason;
+    }
+  }
+};
 
 // The generated cases are too small to fill a GPU with the largest tile over several slices.
 TEST_F(LargeTiles, OfPairwiseAreRight) {
@@ -86,6 +96,38 @@ TEST_F(LargeTiles, OfPairwiseAreRight) {
       const Measurement row = test.check("gpu/kernel");
       EXPECT_EQ(row.status, Status::ok) << metric << ": " << row.reason;
     }
+  }
+}
+
+TEST_F(LargeTiles, OfGemmAreRight) {
+  for (const Type dtype : {Type::f32, Type::f64}) {
+    // Aligned and unaligned rows, and more than one of the CPU's blocks in each direction.
+    for (const Index inner : {Index{260}, Index{259}}) {
+      const Index columns = on_real_gpu ? inner + 2000 : inner + 300;
+      const Index rows = on_real_gpu ? 1027 : 13;
+      TestCase numbers(rig(), "sum", inner * std::max(rows, columns), {}, {}, {}, dtype);
+      const std::span<const std::byte> values(numbers.bench.workspace().buffers()[0],
+                                              bytes_of(numbers.bench.problem().buffers[0]));
+      TestCase test(rig(), "gemm", rows, {}, {.arrays = {values, values}}, {{rows, inner}, {inner, columns}},
+                    dtype);
+      expect_all_kernels_right(test);
+    }
+  }
+}
+
+TEST_F(LargeTiles, OfKnnAreRight) {
+  for (const Type dtype : {Type::f32, Type::f64}) {
+    TestCase test(rig(), "knn", on_real_gpu ? 40003 : 9003, {{"dim", 19.0}, {"queries", 259.0}, {"k", 20.0}},
+                  {}, {}, dtype);
+    expect_all_kernels_right(test);
+  }
+}
+
+// Far more tiles than fit the GPU at once, so that blocks look back past unfinished ones.
+TEST_F(LargeTiles, OfScanAreExactOnIntegers) {
+  for (const Type dtype : {Type::f32, Type::f64}) {
+    TestCase test(rig(), "scan", on_real_gpu ? 50000017 : 200003, {}, {.small_integers = true}, {}, dtype);
+    expect_all_kernels_right(test);
   }
 }
 

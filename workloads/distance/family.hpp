@@ -32,12 +32,12 @@ inline Metric metric_of(const Request& request) {
 /// A sum of `dim` terms that are never negative has a relative error of at most `dim` roundings, in any
 /// order, and each term brings three more. A cosine is at most 1 and has two such sums' worth of error, which
 /// is absolute. Squares below the smallest normal number lose digits, which the absolute part allows for.
-inline ErrorBound error_bound(const Request& request) {
+inline ErrorBound error_bound(Metric metric, const Request& request) {
   const auto dim = request.value<double>("dim");
   const bool single = request.dtype == Type::f32;
   const double underflow =
       dim * (single ? std::numeric_limits<float>::denorm_min() : std::numeric_limits<double>::denorm_min());
-  switch (metric_of(request)) {
+  switch (metric) {
     case Metric::cosine:
       return {.absolute = (2 * dim + 8) * (single ? 0x1p-24 : 0x1p-53)};
     case Metric::euclidean:
@@ -45,6 +45,20 @@ inline ErrorBound error_bound(const Request& request) {
     default:
       return {.roundings = dim + 3, .absolute = underflow, .exact_on_integers = true};
   }
+}
+
+/// The scalar loop. It takes four rows of B at a time: one sum alone would wait for each addition to finish.
+template <Metric metric, class T>
+void row_against_all(const T* a, const T* b, T* d, Index columns, Index dim) {
+  Index j = 0;
+  for (; j + 4 <= columns; j += 4) {
+    Sums<metric, T> sums[4];
+    for (Index k = 0; k < dim; ++k) {
+      for (Index c = 0; c < 4; ++c) sums[c].add(a[k], b[(j + c) * dim + k]);
+    }
+    for (Index c = 0; c < 4; ++c) d[j + c] = sums[c].distance();
+  }
+  for (; j < columns; ++j) d[j] = between<metric>(a, b + j * dim, dim);
 }
 
 /// The length of the rows of the user's files, which must agree. A file's first axis counts its rows.

@@ -35,25 +35,10 @@ template <Index count, Metric metric, class T>
   }
 }
 
-// Every third lane of three batches, from lane `first` on, in two shuffles.
-template <Index first, Index lanes>
-struct EveryThird {
-  struct OfFirstTwo {
-    static constexpr Index lane(Index i) { return (3 * i + first) % (2 * lanes); }
-  };
-  struct AndOfLast {
-    static constexpr Index lane(Index i) { return 3 * i + first < 2 * lanes ? i : 3 * i + first - lanes; }
-  };
-  template <class T>
-  static Batch<T> of(Batch<T> x, Batch<T> y, Batch<T> z) {
-    return simd::shuffle<AndOfLast>(simd::shuffle<OfFirstTwo>(x, y), z);
-  }
-};
-
 template <class T>
 [[gnu::always_inline]] inline Batch<T> add_triples(Batch<T> x, Batch<T> y, Batch<T> z) {
-  return EveryThird<0, width<T>>::of(x, y, z) + EveryThird<1, width<T>>::of(x, y, z) +
-         EveryThird<2, width<T>>::of(x, y, z);
+  return simd::EveryThird<0, width<T>>::of(x, y, z) + simd::EveryThird<1, width<T>>::of(x, y, z) +
+         simd::EveryThird<2, width<T>>::of(x, y, z);
 }
 
 // Up to four coordinates: `width` rows fill exactly `dim` batches, so no lane is idle.

@@ -30,7 +30,7 @@ Problem plan(const Request& request) {
           .buffers = {{.name = "a", .mapping = per_item(dim)},
                       {.name = "b", .mapping = per_item(dim)},
                       {.name = "d", .role = Role::out}},
-          .error = error_bound(request),
+          .error = error_bound(metric_of(request), request),
           .granule = 16};
 }
 

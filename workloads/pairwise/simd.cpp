@@ -1,130 +1,26 @@
-// Built like a matrix product. Rows of B are transposed into panels, so that a lane stands for a row of B;
-// a tile of distances stays in registers while the coordinates pass by.
-#include <breakeven/simd.hpp>
-
-#include <algorithm>
-
-#include "../distance/metric.hpp"
+#include "panels.hpp"
 
 namespace {
 using namespace breakeven;
 using namespace breakeven::distance;
-using simd::Batch;
-using simd::width;
-
-constexpr Index tile_rows = 4;
-// AVX-512 has 32 registers, the others 16.
-constexpr Index tile_batches = sizeof(Batch<float>) == 64 ? 4 : 2;
-// The panels in use should stay in the second-level cache.
-constexpr Index panels_bytes = Index{256} << 10;
-
-template <class T>
-constexpr Index panel_columns = tile_batches* width<T>;
-
-// Transposes a square of batches. Parting the even from the odd lanes log2(width) times does that.
-template <Index rounds_left, class T>
-[[gnu::always_inline]] inline void transpose(Batch<T>* square) {
-  if constexpr (rounds_left > 1) {
-    Batch<T> parted[width<T>];
-    for (Index r = 0; r < width<T> / 2; ++r) {
-      parted[r] = simd::shuffle<simd::EveryOther<0>>(square[2 * r], square[2 * r + 1]);
-      parted[width<T> / 2 + r] = simd::shuffle<simd::EveryOther<1>>(square[2 * r], square[2 * r + 1]);
-    }
-    for (Index r = 0; r < width<T>; ++r) square[r] = parted[r];
-    transpose<rounds_left / 2>(square);
-  }
-}
-
-// panel[k * tile_batches + v] holds coordinate k of `width` rows. Past the `count` rows of b, the last
-// repeats.
-template <class T>
-void pack_panel(const T* b, Index count, Index dim, Batch<T>* panel) {
-  for (Index v = 0; v < tile_batches; ++v) {
-    const auto row = [&](Index lane) { return b + std::min(v * width<T> + lane, count - 1) * dim; };
-    Index k = 0;
-    for (; k + width<T> <= dim; k += width<T>) {
-      Batch<T> square[width<T>];
-      for (Index lane = 0; lane < width<T>; ++lane) square[lane] = simd::load(row(lane) + k);
-      transpose<width<T>>(square);
-      for (Index e = 0; e < width<T>; ++e) panel[(k + e) * tile_batches + v] = square[e];
-    }
-    for (; k < dim; ++k) {
-      T lanes[width<T>];
-      for (Index lane = 0; lane < width<T>; ++lane) lanes[lane] = row(lane)[k];
-      panel[k * tile_batches + v] = simd::load(lanes);
-    }
-  }
-}
-
-template <class T>
-struct Tile {
-  const T* a;
-  const Batch<T>* panel;
-  T* d;
-  Index rows;
-  Index columns;
-  Index dim;
-  Index d_stride;
-};
 
 template <Metric metric, class T>
-void compute_tile(const Tile<T>& tile) {
-  const T* a[tile_rows];
-  for (Index r = 0; r < tile_rows; ++r) a[r] = tile.a + std::min(r, tile.rows - 1) * tile.dim;
-  // The compiler keeps only one copy of each row's norm, and none unless the metric is cosine.
-  Sums<metric, Batch<T>> sums[tile_rows][tile_batches];
-  for (Index k = 0; k < tile.dim; ++k) {
-    BREAKEVEN_UNROLL
-    for (Index r = 0; r < tile_rows; ++r) {
-      const Batch<T> coordinate(a[r][k]);
-      BREAKEVEN_UNROLL
-      for (Index v = 0; v < tile_batches; ++v) sums[r][v].add(coordinate, tile.panel[k * tile_batches + v]);
-    }
-  }
-  BREAKEVEN_UNROLL
-  for (Index r = 0; r < tile_rows; ++r) {
-    BREAKEVEN_UNROLL
-    for (Index v = 0; v < tile_batches; ++v) {
-      const Index lanes = tile.columns - v * width<T>;
-      if (r >= tile.rows || lanes <= 0) continue;
-      const Batch<T> distances = finish<metric>(sums[r][v].ab, sums[r][0].aa, sums[0][v].bb);
-      T* to = tile.d + r * tile.d_stride + v * width<T>;
-      if (lanes >= width<T>) {
-        distances.store_unaligned(to);
-      } else {
-        simd::store_first(to, distances, lanes);
-      }
-    }
-  }
+void store_tile(const Tile<T>& tile, T* d, Index stride) {
+  compute_tile<metric>(tile, [&](Index r, Index v, Batch<T> distances) {
+    T* to = d + (tile.row + r) * stride + tile.column + v * width<T>;
+    const Index lanes = tile.columns - v * width<T>;
+    lanes >= width<T> ? distances.store_unaligned(to) : simd::store_first(to, distances, lanes);
+  });
 }
 
 template <class T>
 void pairwise(const Chunk& chunk) {
-  const auto dim = chunk.value<Index>("dim");
   const auto columns = chunk.value<Index>("columns");
-  const T* a = chunk.in<T>("a");
-  const T* b = chunk.in<T>("b");
   T* d = chunk.out<T>("d");
-  void (*compute)(const Tile<T>&) = nullptr;
-  with_metric(chunk, [&](auto metric) { compute = compute_tile<metric.value, T>; });
-
-  constexpr Index step = panel_columns<T>;
-  const Index panel_batches = dim * tile_batches;
-  const Index panels_at_once =
-      std::clamp<Index>(panels_bytes / (dim * step * Index{sizeof(T)}), 1, ceil_div(columns, step));
-  auto& panels = chunk.state<std::vector<Batch<T>>>();
-  panels.resize(panels_at_once * panel_batches);
-
-  for (Index first = 0; first < columns; first += panels_at_once * step) {
-    const Index end = std::min(columns, first + panels_at_once * step);
-    const auto panel_of = [&](Index j) { return panels.data() + (j - first) / step * panel_batches; };
-    for (Index j = first; j < end; j += step) pack_panel(b + j * dim, end - j, dim, panel_of(j));
-    for (Index i = 0; i < chunk.items; i += tile_rows) {
-      for (Index j = first; j < end; j += step) {
-        compute({a + i * dim, panel_of(j), d + i * columns + j, chunk.items - i, end - j, dim, columns});
-      }
-    }
-  }
+  void (*store)(const Tile<T>&, T*, Index) = nullptr;
+  with_metric(chunk, [&](auto metric) { store = store_tile<metric.value, T>; });
+  for_each_tile(chunk, chunk.in<T>("a"), chunk.items, chunk.in<T>("b"), columns,
+                [&](const Tile<T>& tile) { store(tile, d, columns); });
 }
 
 }  // namespace

@@ -6,20 +6,6 @@ namespace {
 using namespace breakeven;
 using namespace breakeven::distance;
 
-// Four rows of B at a time: one sum alone would wait for each addition to finish.
-template <Metric metric, class T>
-void row_against_all(const T* a, const T* b, T* d, Index columns, Index dim) {
-  Index j = 0;
-  for (; j + 4 <= columns; j += 4) {
-    Sums<metric, T> sums[4];
-    for (Index k = 0; k < dim; ++k) {
-      for (Index c = 0; c < 4; ++c) sums[c].add(a[k], b[(j + c) * dim + k]);
-    }
-    for (Index c = 0; c < 4; ++c) d[j + c] = sums[c].distance();
-  }
-  for (; j < columns; ++j) d[j] = between<metric>(a, b + j * dim, dim);
-}
-
 template <class T>
 void loop(const Chunk& chunk) {
   const auto dim = chunk.value<Index>("dim");
@@ -46,7 +32,7 @@ Problem plan(const Request& request) {
       .buffers = {{.name = "a", .mapping = per_item(dim), .reread = true},
                   {.name = "b", .mapping = whole(columns * dim)},
                   {.name = "d", .role = Role::out, .mapping = per_item(columns), .shape = {rows, columns}}},
-      .error = error_bound(request),
+      .error = error_bound(metric_of(request), request),
       .values = {{"columns", static_cast<double>(columns)}},
       .granule = 4,
       .tile_items = 128};

@@ -1,10 +1,9 @@
 // What the reductions share. Each is a policy, written once for scalars, SIMD batches and CUDA threads:
 //
-//   template <class V> struct State   a running result that starts as the identity, with `add(x, y)` for an
-//   element
-//                                     of each input and `join(other)`
-//   inputs, fields                    how many inputs, "x" and "y", and how many values in the array
-//   `State::at`
+//   State<V>   a running result that starts as the identity, with `join(other)`, and `add(x, y)` for an
+//              element of each input
+//   inputs     how many there are of "x" and "y"
+//   fields     how many values there are in the array `State::at`
 #pragma once
 
 #include <breakeven/chunk.hpp>

@@ -52,10 +52,15 @@ Problem plan(const Request& request, double flops_per_element) {
                              .role = Role::out,
                              .mapping = partial(Policy::fields),
                              .shape = {1, Policy::fields}});
-  problem.buffers.push_back(
-      {.name = "of_blocks", .role = Role::scratch, .mapping = whole(max_blocks * Policy::fields)});
-  problem.buffers.push_back(
-      {.name = "blocks_done", .role = Role::scratch, .mapping = whole(1), .type = Type::i32});
+  problem.buffers.push_back({.name = "of_blocks",
+                             .role = Role::scratch,
+                             .mapping = whole(max_blocks * Policy::fields),
+                             .device_only = true});
+  problem.buffers.push_back({.name = "blocks_done",
+                             .role = Role::scratch,
+                             .mapping = whole(1),
+                             .type = Type::i32,
+                             .device_only = true});
   return problem;
 }
 

@@ -51,15 +51,14 @@ struct Walk {
 };
 
 template <class Policy, class T>
-void simd_kernel(const Chunk& chunk) {
+typename Policy::template State<T> reduce_in_lanes(const T* x, const T* y, Index n, bool beyond_cache) {
   using Walker = Walk<Policy, T>;
   using Scalar = typename Policy::template State<T>;
   constexpr Index width = simd::width<T>;
-  const Arrays<Policy, T> arrays(chunk);
-  const Index steps = chunk.items / (Walker::parts * Walker::step);
-  auto wide = Walker{steps * Walker::step, chunk.beyond_cache}.run(arrays.x, arrays.y, steps);
+  const Index steps = n / (Walker::parts * Walker::step);
+  auto wide = Walker{steps * Walker::step, beyond_cache}.run(x, y, steps);
   Index i = steps * Walker::step * Walker::parts;
-  for (; i + width <= chunk.items; i += width) wide.add(simd::load(arrays.x + i), simd::load(arrays.y + i));
+  for (; i + width <= n; i += width) wide.add(simd::load(x + i), simd::load(y + i));
 
   // Joining neighbouring lanes log2(width) times leaves the whole in each.
   BREAKEVEN_UNROLL
@@ -73,7 +72,14 @@ void simd_kernel(const Chunk& chunk) {
   }
   Scalar total;
   for (int field = 0; field < Policy::fields; ++field) simd::store_first(&total.at[field], wide.at[field], 1);
-  for (; i < chunk.items; ++i) total.add(arrays.x[i], arrays.y[i]);
+  for (; i < n; ++i) total.add(x[i], y[i]);
+  return total;
+}
+
+template <class Policy, class T>
+void simd_kernel(const Chunk& chunk) {
+  const Arrays<Policy, T> arrays(chunk);
+  const auto total = reduce_in_lanes<Policy>(arrays.x, arrays.y, chunk.items, chunk.beyond_cache);
   for (int field = 0; field < Policy::fields; ++field) arrays.result[field] = total.at[field];
 }
 

@@ -4,6 +4,7 @@
 #include <breakeven/problem.hpp>
 
 #include <array>
+#include <chrono>
 #include <memory>
 
 namespace breakeven {
@@ -12,6 +13,12 @@ inline constexpr std::size_t max_buffers = 8;
 
 /// An address for each buffer of a problem.
 using Pointers = std::array<std::byte*, max_buffers>;
+
+/// Where the harness keeps the object of `Chunk::state`.
+struct StateSlot {
+  std::shared_ptr<void> object;
+  double construction_s = 0;
+};
 
 /// The items `begin` to `begin + items - 1`, with `items` at least 1. A per-item buffer's pointer is to the
 /// first element of item `begin`, so a kernel counts from 0. Pointers are aligned to their element only.
@@ -22,11 +29,21 @@ struct Chunk {
   Pointers data{};
   /// The cudaStream_t to enqueue on.
   void* stream = nullptr;
-  std::shared_ptr<void>* state_slot = nullptr;
+  StateSlot* state_slot = nullptr;
   /// Only the carry is wanted from this call; other outputs may be left out.
   bool carry_only = false;
   /// The problem is larger than the CPU's caches, so streaming stores and prefetches pay.
   bool beyond_cache = false;
+  /// The calls of this problem will be timed, so it is worth searching for a good plan.
+  bool timed = false;
+  /// How many threads a library call may use.
+  int threads = 1;
+  Index row_stride = 1;
+
+  /// See `Problem::partial_rows`.
+  [[nodiscard]] bool wants_row(Index row) const {
+    return row % row_stride == 0 || row + 1 == problem->partial_rows;
+  }
 
   template <class T>
   [[nodiscard]] const T* in(std::string_view name) const {
@@ -52,11 +69,16 @@ struct Chunk {
   }
 
   /// An object that lasts as long as the problem, one per stream or thread: a plan, a handle, a graph.
-  /// The first call makes it, and that call is never among the samples.
-  template <class State>
-  [[nodiscard]] State& state() const {
-    if (!*state_slot) *state_slot = std::make_shared<State>();
-    return *static_cast<State*>(state_slot->get());
+  /// The first call makes it from `arguments`. That counts as set-up, and is never among the samples.
+  template <class State, class... Arguments>
+  [[nodiscard]] State& state(const Arguments&... arguments) const {
+    if (!state_slot->object) {
+      const auto start = std::chrono::steady_clock::now();
+      state_slot->object = std::make_shared<State>(arguments...);
+      state_slot->construction_s =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+    return *static_cast<State*>(state_slot->object.get());
   }
 
  private:

@@ -89,6 +89,36 @@ __device__ __forceinline__ T sum_over_lanes(T value, int lanes = warp_size) {
   return value;
 }
 
+/// "13.0.2", from a function such as cublasGetProperty.
+template <class GetProperty>
+std::string library_version(GetProperty get_property) {
+  std::string version;
+  for (const libraryPropertyType part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
+    int number = 0;
+    get_property(part, &number);
+    version += (version.empty() ? "" : ".") + std::to_string(number);
+  }
+  return version;
+}
+
+/// Device memory that a library asks for, kept in the chunk's state. `call(memory, bytes)` follows CUB's
+/// convention: given a null pointer, it only says how many bytes it needs. The first call must need the most.
+template <class Call>
+void with_temporary(const Chunk& chunk, Call call) {
+  struct Temporary {
+    explicit Temporary(const Call& ask) {
+      check(ask(nullptr, bytes));
+      void* block = nullptr;
+      check(cudaMalloc(&block, bytes));
+      memory.reset(block, cudaFree);
+    }
+    std::size_t bytes = 0;
+    std::shared_ptr<void> memory;
+  };
+  Temporary& temporary = chunk.state<Temporary>(call);
+  check(call(temporary.memory.get(), temporary.bytes));
+}
+
 /// Runs what `launches(chunk)` enqueues as one CUDA graph. It is captured at the first call with these
 /// buffers, and kept in the chunk's state.
 inline void launch_as_graph(const Chunk& chunk, Kernel launches) {

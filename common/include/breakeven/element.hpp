@@ -78,6 +78,10 @@ constexpr Index size_of(Type type) {
   return with_type(type, [](auto zero) { return static_cast<Index>(sizeof(zero)); });
 }
 
+constexpr bool is_integer(Type type) {
+  return type == Type::u8 || type == Type::i32 || type == Type::i64;
+}
+
 constexpr std::string_view name_of(Type type) {
   constexpr std::string_view names[] = {"f32", "f64", "extended", "u8", "i32", "i64", "working"};
   return names[static_cast<std::size_t>(type)];

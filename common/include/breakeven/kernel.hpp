@@ -27,6 +27,14 @@ struct Variant {
   Kernels kernels;
 };
 
+/// Somebody else's library that variants call. Results record it.
+struct Library {
+  std::string name;
+  std::string version;
+  /// Why it will not be at its best on this machine; usually empty.
+  std::string warning;
+};
+
 struct Workload;
 
 /// What a module's entry point returns: a description, or variants.
@@ -34,6 +42,7 @@ struct Module {
   const Workload* workload = nullptr;
   const Variant* variants = nullptr;
   std::size_t variant_count = 0;
+  Library (*library)() = nullptr;
 };
 
 }  // namespace breakeven
@@ -46,10 +55,14 @@ struct Module {
   extern "C" [[gnu::visibility("default")]] const ::breakeven::Module* breakeven_module_v1()
 
 /// Ends simd.cpp and cuda.cu: a list of {"name", kernels}. Put the fastest first: it is the one that the
-/// threads and the transfer modes use.
-#define BREAKEVEN_VARIANTS(...)                                                       \
-  BREAKEVEN_ENTRY_POINT {                                                             \
-    static const ::breakeven::Variant variants[] = {__VA_ARGS__};                     \
-    static const ::breakeven::Module offered{nullptr, variants, std::size(variants)}; \
-    return &offered;                                                                  \
+/// threads and the transfer modes use. The others always get the whole domain.
+#define BREAKEVEN_VARIANTS(...) BREAKEVEN_LIBRARY(nullptr, __VA_ARGS__)
+
+/// Ends library.cpp and library.cu: a function that gives a `Library`, and the variants. On the CPU a library
+/// call gets the whole domain and `Chunk::threads`. On the GPU its variants come before those of cuda.cu.
+#define BREAKEVEN_LIBRARY(describe, ...)                                                        \
+  BREAKEVEN_ENTRY_POINT {                                                                       \
+    static const ::breakeven::Variant variants[] = {__VA_ARGS__};                               \
+    static const ::breakeven::Module offered{nullptr, variants, std::size(variants), describe}; \
+    return &offered;                                                                            \
   }

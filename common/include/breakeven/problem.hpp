@@ -3,6 +3,7 @@
 
 #include <breakeven/element.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,14 @@ struct Values {
   double (*shape_value)(Index index, double uniform) = nullptr;
 };
 
+/// The values that an input may hold, ends included. A user's file with any other, or a NaN, is refused.
+struct Accepted {
+  double least = 0;
+  double most = 0;
+  /// Ends the message: what the values must be, and the remedy.
+  std::string rule;
+};
+
 struct Buffer {
   std::string name;
   Role role = Role::in;
@@ -73,6 +82,11 @@ struct Buffer {
   bool reread = false;
   /// An input that is uploaded once, outside the clock, such as a database that is queried.
   bool stays_on_device = false;
+  /// Scratch that only CUDA kernels use. On the CPU its pointer is null.
+  bool device_only = false;
+  /// Real and imaginary parts take turns, and each counts as an element. The last axis of `shape` is 2.
+  bool complex = false;
+  std::optional<Accepted> accepted;
 };
 
 /// An output passes if |output - reference| <= roundings * u * magnitude + absolute, where u is the unit
@@ -82,6 +96,10 @@ struct ErrorBound {
   double absolute = 0;
   /// No operation rounds when the inputs are small integers, so `verify` may demand equality on them.
   bool exact_on_integers = false;
+  /// The magnitude is the largest |reference| in the output. For uncuttable work that mixes all its inputs.
+  bool against_largest = false;
+  /// The reference rounds as the kernels do. For integer outputs that depend on every rounding.
+  bool in_working_precision = false;
 };
 
 /// A number that kernels read by name.
@@ -107,6 +125,17 @@ struct Problem {
   void (*merge)(const Chunk& into, const Chunk& later) = nullptr;
   /// Why the domain cannot be cut into chunks. Empty: it can.
   std::string uncuttable;
+  /// Items differ in cost, so threads take them in small pieces.
+  bool uneven = false;
+  /// Where the work depends on the data: counts it from the checked outputs of the whole domain. `flops` is
+  /// then only a guess, for planning.
+  double (*count_flops)(const Chunk& whole) = nullptr;
+  /// The partial results consist of this many independent rows, of which a costly check may take a sample.
+  /// The loop then leaves out those that `Chunk::wants_row` does not name.
+  Index partial_rows = 1;
+  /// Where several partial results are right, as with ties: replaces what the reference has in `expected` by
+  /// what is in `got`, wherever that is as good. `got` has the inputs too; `expected` has the wider types.
+  void (*reconcile)(const Chunk& got, const Chunk& expected) = nullptr;
 };
 
 }  // namespace breakeven

@@ -124,10 +124,37 @@ struct EveryOther {
   static constexpr Index lane(Index i) { return 2 * i + first; }
 };
 
+/// Every third lane of three batches, from lane `first` on, in two shuffles.
+template <Index first, Index lanes>
+struct EveryThird {
+  struct OfFirstTwo {
+    static constexpr Index lane(Index i) { return (3 * i + first) % (2 * lanes); }
+  };
+  struct AndOfLast {
+    static constexpr Index lane(Index i) { return 3 * i + first < 2 * lanes ? i : 3 * i + first - lanes; }
+  };
+  template <class T>
+  static Batch<T> of(Batch<T> x, Batch<T> y, Batch<T> z) {
+    return shuffle<AndOfLast>(shuffle<OfFirstTwo>(x, y), z);
+  }
+};
+
 /// The sums of neighbouring lanes: a0+a1, a2+a3, ..., b0+b1, b2+b3, ...
 template <class T>
 [[gnu::always_inline]] inline Batch<T> add_neighbours(Batch<T> a, Batch<T> b) {
   return shuffle<EveryOther<0>>(a, b) + shuffle<EveryOther<1>>(a, b);
+}
+
+/// `a + b` in the lanes where `mask` holds, and `a` in the others.
+template <class T>
+[[gnu::always_inline]] inline Batch<T> add_where(typename Batch<T>::batch_bool_type mask, Batch<T> a,
+                                                 Batch<T> b) {
+#ifdef __AVX512F__
+  return xsimd::select(mask, a + b, a);
+#else
+  // A blend costs more than masking the addend.
+  return a + (b & Batch<T>(mask.data));
+#endif
 }
 
 /// The sum of all lanes.

@@ -4,6 +4,8 @@
 #include <breakeven/errors.hpp>
 #include <breakeven/kernel.hpp>
 
+#include <algorithm>
+
 namespace breakeven {
 
 struct Parameter {
@@ -83,6 +85,8 @@ struct Workload {
   /// The files that --input takes. With fewer files than input buffers, the last file serves again.
   std::size_t min_inputs = 1;
   std::size_t max_inputs = 1;
+  /// The inputs are complex: each shape ends in an axis of 2, and a real file gets imaginary parts of zero.
+  bool complex_inputs = false;
   /// Throws UsageError if the shapes do not suit. Null: they must be equal, and `size` counts elements.
   Fit (*fit)(const std::vector<Shape>&) = nullptr;
 };
@@ -118,6 +122,23 @@ inline void require_equal_shapes(const std::vector<Shape>& shapes) {
                        " and " + shape_text(shape));
     }
   }
+}
+
+/// The rows and columns of an input that is a matrix: `size` x `size` if it is generated, and otherwise at
+/// most `size` rows of the user's file.
+inline std::pair<Index, Index> leading_rows(const Request& request, std::size_t input) {
+  if (request.inputs.empty()) return {request.size, request.size};
+  const Shape& shape = request.inputs.at(input);
+  return {std::min(request.size, shape[0]), shape.size() > 1 ? shape[1] : 1};
+}
+
+/// A `Workload::fit` for such inputs. A file's size is the rows of the first.
+inline Fit fit_matrix(const std::vector<Shape>& shapes) {
+  for (const Shape& shape : shapes) {
+    if (shape.size() > 2)
+      throw UsageError("it takes two axes at most, but an input's shape is " + shape_text(shape));
+  }
+  return {shapes[0][0]};
 }
 
 }  // namespace breakeven

@@ -1,0 +1,97 @@
+#include "tests/workloads/known_values.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+TEST_F(KnownValues, DistancesOfAThreeFourFiveTriangle) {
+  const auto expect = [&](const char* metric, double first, double second) {
+    for (const char* workload : {"distance", "pairwise"}) {
+      in_every_series<double>(workload, 2, {{"dim", 2.0}, {"metric", metric}}, {{3, 0, 1, 1}, {0, 4, 2, 2}},
+                              {{2, 2}, {2, 2}}, [&](const auto& d) {
+                                EXPECT_THAT(d.front(), DoubleNear(first, 1e-15)) << metric;
+                                EXPECT_THAT(d.back(), DoubleNear(second, 1e-15)) << metric;
+                              });
+    }
+  };
+  expect("euclidean", 5, std::sqrt(2));
+  expect("sqeuclidean", 25, 2);
+  expect("manhattan", 7, 2);
+  expect("cosine", 1, 0);
+}
+
+TEST_F(KnownValues, NearbyLargeCoordinatesDoNotCancel) {
+  for (const char* workload : {"distance", "pairwise"}) {
+    in_every_series<float>(workload, 1, {{"dim", 1.0}}, {{512695}, {512804}}, {{1, 1}, {1, 1}},
+                           [](const auto& d) { EXPECT_THAT(d, ElementsAre(109)); });
+  }
+}
+
+TEST_F(KnownValues, ARowIsAtDistanceZeroFromItself) {
+  constexpr Index rows = 70;
+  constexpr Index dim = 37;
+  std::vector<float> a(rows * dim);
+  Random random(5);
+  for (float& value : a) value = static_cast<float>(1e5 * (random.uniform() - 0.3));
+  for (const char* metric : {"euclidean", "sqeuclidean", "manhattan", "cosine"}) {
+    const Params params = {{"dim", double{dim}}, {"metric", metric}};
+    in_every_series<float>("pairwise", rows, params, {a}, {{rows, dim}}, [&](const auto& d) {
+      for (Index i = 0; i < rows; ++i) ASSERT_EQ(d[i * rows + i], 0) << metric << ", row " << i;
+    });
+    in_every_series<float>("distance", rows, params, {a, a}, {{rows, dim}, {rows, dim}},
+                           [&](const auto& d) { EXPECT_THAT(d, ::testing::Each(0)) << metric; });
+  }
+}
+
+TEST_F(KnownValues, CosineTakesRowsOfVeryDifferentLengths) {
+  in_every_series<float>("pairwise", 2, {{"dim", 2.0}, {"metric", "cosine"}}, {{1e-15F, 0, 1e15F, 1e15F}},
+                         {{2, 2}}, [](const auto& d) {
+                           const auto apart = ::testing::FloatNear(1 - std::sqrt(0.5F), 1e-6F);
+                           EXPECT_THAT(d, ElementsAre(0, apart, apart, 0));
+                         });
+}
+
+TEST_F(KnownValues, PairwiseTakesSidesOfDifferentLengths) {
+  in_every_series<float>("pairwise", 3, {{"dim", 1.0}}, {{0, 10}, {1, 2, 4}}, {{2, 1}, {3, 1}},
+                         [](const auto& d) { EXPECT_THAT(d, ElementsAre(1, 2, 4, 9, 8, 6)); });
+}
+
+TEST_F(KnownValues, ANanOrAZeroVectorStaysInItsOwnRow) {
+  std::vector<float> a(std::size_t{40} * 5, 1);
+  const std::vector<float> b(a.size(), 2);
+  a[std::size_t{20} * 5 + 4] = NAN;
+  std::fill_n(a.begin() + Index{30} * 5, 5, 0);
+  in_every_series<float>("distance", 40, {{"dim", 5.0}, {"metric", "cosine"}}, {a, b}, {{40, 5}, {40, 5}},
+                         [](const auto& d) {
+                           EXPECT_THAT(d[20], IsNan());
+                           EXPECT_THAT(d[30], IsNan());
+                           EXPECT_EQ(std::count(d.begin(), d.end(), 0), 38);
+                         });
+}
+
+TEST_F(KnownValues, KnnListsTheNearestFirstAndOfEqualOnesTheEarlier) {
+  std::vector<float> database(300);
+  for (int row = 0; row < 300; ++row) database[row] = static_cast<float>(row % 100);
+  for (const char* place : {"uploaded", "resident"}) {
+    const Params params = {{"dim", 1.0}, {"queries", 2.0}, {"k", 4.0}, {"database", place}};
+    in_every_series<float, Index>(
+        "knn", 300, params, {database, {7.25, 1000}}, {{300}, {2}},
+        [](const auto& rows) { EXPECT_THAT(rows, ElementsAre(7, 107, 207, 8, 99, 199, 299, 98)); });
+    in_every_series<float>("knn", 300, params, {database, {7.25, 1000}}, {{300}, {2}}, [](const auto& d) {
+      EXPECT_THAT(d, ElementsAre(0.25, 0.25, 0.25, 0.75, 901, 901, 901, 902));
+    });
+  }
+}
+
+TEST_F(KnownValues, KnnLeavesPlacesEmptyRatherThanTakeANanOrAnInfinity) {
+  const Params params = {{"dim", 1.0}, {"queries", 2.0}, {"k", 3.0}};
+  const std::vector<std::vector<double>> inputs = {{NAN, 5, INFINITY, 2}, {0, NAN}};
+  in_every_series<double, Index>("knn", 4, params, inputs, {{4}, {2}}, [](const auto& rows) {
+    EXPECT_THAT(rows, ElementsAre(3, 1, -1, -1, -1, -1));
+  });
+  in_every_series<double>("knn", 4, params, inputs, {{4}, {2}}, [](const auto& d) {
+    EXPECT_THAT(d, ElementsAre(2, 5, INFINITY, INFINITY, INFINITY, INFINITY));
+  });
+}
+
+}  // namespace
+}  // namespace breakeven::testing
