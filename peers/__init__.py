@@ -1,0 +1,1 @@
+"""Times PyTorch and CuPy on the work of a results.json, and prints the ratios."""

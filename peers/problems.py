@@ -1,0 +1,106 @@
+"""The problems of a results.json, with our times and with inputs for the peers."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Params = dict[str, Any]
+
+CPU = "CPU"
+RESIDENT = "resident"
+PINNED = "pinned"
+END_TO_END = "end-to-end"
+
+_FROM_ORDINARY = {"gpu/pageable", "gpu/staged", "gpu/registered", "gpu/streams-pageable"}
+_FROM_PINNED = {"gpu/pinned", "gpu/streams", "gpu/zero-copy"}
+_TYPES = {"f32": np.float32, "f64": np.float64, "i32": np.int32, "u8": np.uint8}
+
+
+class BadInputError(Exception):
+    """The message names the cause."""
+
+
+@dataclass
+class Problem:
+    """One workload at one size."""
+
+    workload: str
+    dtype: str
+    params: Params
+    size: int
+    # By scenario: the median of our fastest series, and its name.
+    ours: dict[str, tuple[float, str]] = field(default_factory=dict)
+
+    def label(self) -> str:
+        settings = [self.dtype] + [f"{name}={value}" for name, value in self.params.items()]
+        return f"{self.workload} ({', '.join(settings)})"
+
+    def uploads(self, number: int) -> bool:
+        """Whether an input crosses the bus in each call."""
+        return number > 0 or self.params.get("database") != "resident"
+
+    def inputs(self) -> list[NDArray[Any]]:
+        """Seeded values in the shapes that breakeven generates."""
+        random = np.random.default_rng(1)
+        n, dim = self.size, int(self.params.get("dim", 1))
+        if self.workload == "histogram":
+            end = min(int(self.params["bins"]), 256 if self.dtype == "u8" else 2**31)
+            first = end - 1 if self.params["values"] == "one-bin" else 0
+            return [random.integers(first, end, n).astype(_TYPES[self.dtype])]
+        shapes: dict[str, list[tuple[int, ...]]] = {
+            "distance": [(n, dim)] * 2,
+            "pairwise": [(n, dim)] * 2,
+            "knn": [(n, dim), (int(self.params.get("queries", 1)), dim)],
+            "axpy": [(n,)] * 2,
+            "dot": [(n,)] * 2,
+            "blur": [(n, n)],
+            "gemm": [(n, n)] * 2,
+            "fft": [(n, 2 * n)],
+        }
+        single = self.dtype == "f32"
+        arrays = [
+            random.random(shape, dtype=np.float32) if single else random.random(shape)
+            for shape in shapes.get(self.workload, [(n,)])
+        ]
+        return [arrays[0].view(np.complex64 if single else np.complex128)] if self.workload == "fft" else arrays
+
+
+def _scenarios_of(series: str) -> list[str]:
+    if series.startswith("cpu/"):
+        return [CPU]
+    if series in _FROM_ORDINARY:
+        return [END_TO_END, PINNED]
+    if series in _FROM_PINNED:
+        return [PINNED]
+    return [RESIDENT] if series == "gpu/resident" else []
+
+
+def load(path: Path, every_size: bool) -> tuple[dict[str, Any], list[Problem]]:
+    """The machine, and each subject at its largest size. Only measured rows count, never recorded ones."""
+    problems: dict[tuple[str, int], Problem] = {}
+    try:
+        results = json.loads(path.read_text(encoding="utf-8-sig"))
+        if results.get("inputs"):
+            raise BadInputError(f"{path}: that run was on files, and the peers take generated data")
+        for row in results["measurements"]:
+            if row["status"] != "ok" or row["source"] != "measured":
+                continue
+            params = {name: value for name, value in row["params"].items() if name != "block"}
+            problem = Problem(row["workload"], row["dtype"], params, row["size"])
+            problem = problems.setdefault((problem.label(), problem.size), problem)
+            timed = (row["median_s"], f"{row['series']} {row['variant']}")
+            for scenario in _scenarios_of(row["series"]):
+                problem.ours[scenario] = min(problem.ours.get(scenario, timed), timed)
+        machine: dict[str, Any] = results["machine"]
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}") from error
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise BadInputError(f"{path} is no results.json of breakeven") from error
+    largest = {label: max(s for other, s in problems if other == label) for label, _ in problems}
+    return machine, [problem for (label, size), problem in problems.items() if every_size or size == largest[label]]
