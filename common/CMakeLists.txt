@@ -10,3 +10,9 @@ target_include_directories(breakeven_common PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(breakeven_common
   PUBLIC breakeven::headers fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE FastFloat::fast_float ${BREAKEVEN_ICONV} ${CMAKE_DL_LIBS})
+
+# The catalogue of messages is part of the program, as a string.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS messages/zh.po)
+file(READ messages/zh.po catalogue)
+file(CONFIGURE OUTPUT generated/zh_po.inc CONTENT "R\"po(@catalogue@)po\"\n" @ONLY)
+target_include_directories(breakeven_common PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

@@ -91,9 +91,31 @@ std::vector<Index> parse_counts(std::string_view option, std::string_view text, 
   return counts;
 }
 
+double parse_rate(std::string_view option, std::string_view text, std::string_view unit) {
+  std::string_view number = trimmed(text);
+  const std::string_view amount = unit.substr(0, unit.find('/'));
+  for (const std::string& suffix : {std::string(unit), std::string(amount) + "S", std::string(amount)}) {
+    if (number.ends_with(suffix)) number.remove_suffix(suffix.size());
+  }
+  const auto rate = with_unit(number, {{"Ki", 0x1p10},
+                                       {"Mi", 0x1p20},
+                                       {"Gi", 0x1p30},
+                                       {"Ti", 0x1p40},
+                                       {"k", 1e3},
+                                       {"K", 1e3},
+                                       {"M", 1e6},
+                                       {"G", 1e9},
+                                       {"T", 1e12}});
+  // A bare "12" most likely means 12 G.
+  if (!rate || *rate < 1e4 || *rate > 1e20)
+    throw UsageError(
+        fmt::format("{}: {} is no likely rate; write it like 12G{}", option, in_quotes(text), unit));
+  return *rate;
+}
+
 double parse_seconds(std::string_view option, std::string_view text) {
   const auto seconds =
-      with_unit(trimmed(text), {{"ms", 1e-3}, {"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}});
+      with_unit(trimmed(text), {{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"min", 60}, {"m", 60}, {"h", 3600}});
   if (!seconds || *seconds <= 0) {
     throw UsageError(
         fmt::format("{}: {} is not a duration; write it like 60s, 500ms or 2m", option, in_quotes(text)));

@@ -28,6 +28,10 @@ Index parse_bytes(std::string_view option, std::string_view text);
 /// Counts and doubling ranges ("1K..64M"), separated by commas. Sorted, each value once.
 std::vector<Index> parse_counts(std::string_view option, std::string_view text, Index most = max_count);
 
+/// A positive rate in `unit`, with a decimal prefix: "12GB/s", "12G" or "1.2e10" for "B/s". "GiB/s" is
+/// binary.
+double parse_rate(std::string_view option, std::string_view text, std::string_view unit);
+
 /// "60s", "500ms", "2m", "1h", or seconds without a unit.
 double parse_seconds(std::string_view option, std::string_view text);
 

@@ -7,11 +7,13 @@
 namespace breakeven {
 
 std::string Subject::label() const {
-  std::string text = workload + " (" + dtype;
+  // Imported timings have no type.
+  std::string details = dtype;
   for (const auto& [name, value] : params) {
-    text += ", " + name + "=" + std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+    details += (details.empty() ? "" : ", ") + name + "=" +
+               std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
   }
-  return text + ")";
+  return details.empty() ? workload : workload + " (" + details + ")";
 }
 
 std::string Measurement::name() const {

@@ -112,14 +112,62 @@ struct Measurement : Subject {
 
 enum class Outcome : std::uint8_t { crossover, cpu_always, gpu_always, window, undecided };
 
-struct Verdict : Subject {
-  std::string scenario;
-  Origin source = Origin::measured;
+/// Who wins along some axis: the size, or the operations per byte.
+struct Finding {
   Outcome outcome = Outcome::undecided;
+  /// For a crossover, and for where a window opens. There is no interval from single samples.
   std::optional<double> size;
   std::optional<double> low;
   std::optional<double> high;
+};
+
+/// `host_memory` is what a winning GPU gets past. `fixed` and `per_item` are all that imported timings can
+/// show.
+enum class Cost : std::uint8_t {
+  unknown,
+  start_up,
+  launch,
+  latency,
+  bus,
+  copying,
+  device_memory,
+  arithmetic,
+  host_memory,
+  fixed,
+  per_item
+};
+
+struct Verdict : Subject, Finding {
+  std::string scenario;
+  /// Of imported timings: the GPU series.
+  std::string series;
+  Origin source = Origin::measured;
+  std::optional<Finding> against_serial;
+  /// These two are of the largest size.
+  Cost deciding_cost = Cost::unknown;
+  Figures remedies;
   std::string reason;
+};
+
+/// After how many calls on data that stays on the device the transfers from and to ordinary memory have paid.
+struct Reuse : Subject {
+  Index size = 0;
+  Origin source = Origin::measured;
+  double cpu_s = 0;
+  double resident_s = 0;
+  double transfers_s = 0;
+  /// Nothing: never.
+  std::optional<Index> calls;
+};
+
+/// From how many operations per byte offloading pays at one size.
+struct Intensity {
+  std::string workload;
+  std::string dtype;
+  std::string scenario;
+  Index size = 0;
+  Origin source = Origin::measured;
+  Finding flops_per_byte;
 };
 
 /// Seconds against some quantity `x`, which the curve's entry in docs/results-format.md names.
@@ -181,6 +229,7 @@ struct Recording {
   Machine machine;
   Figures limits;
   std::string date;
+  Probe probe;
 };
 
 struct WorkloadInfo {
@@ -196,6 +245,10 @@ struct Results {
   std::string command;
   std::uint64_t seed = 0;
   std::vector<std::string> inputs;
+  /// The timings are another program's, so nothing is verified or counted.
+  bool imported = false;
+  /// Of `predict`: `flops`, `bytes_in` and `bytes_out` per item, and `reuse`.
+  Figures prediction;
   Machine machine;
   Figures limits;
   Probe probe;
@@ -205,6 +258,10 @@ struct Results {
   std::map<std::string, WorkloadInfo> workloads;
   std::vector<Measurement> measurements;
   std::vector<Verdict> verdicts;
+  std::vector<Reuse> reuse;
+  std::vector<Intensity> intensity;
+  /// How far the cost model is from the measurements.
+  Figures model;
   std::vector<std::string> warnings;
 };
 

@@ -25,6 +25,11 @@ inline Names names(Outcome /*tag*/) {
   return {"crossover", "cpu_always", "gpu_always", "window", "undecided"};
 }
 
+inline Names names(Cost /*tag*/) {
+  return {"unknown",       "start-up",   "launch",      "latency", "bus",     "copying",
+          "device memory", "arithmetic", "host memory", "fixed",   "per item"};
+}
+
 void fields(auto field, Subject& subject) {
   field("workload", subject.workload);
   field("dtype", subject.dtype);
@@ -87,15 +92,42 @@ void fields(auto field, Measurement& row) {
   field("timeline", row.timeline, sparse);
 }
 
+void fields(auto field, Finding& finding) {
+  field("outcome", finding.outcome);
+  field("size", finding.size);
+  field("low", finding.low);
+  field("high", finding.high);
+}
+
 void fields(auto field, Verdict& verdict) {
   fields(field, static_cast<Subject&>(verdict));
   field("scenario", verdict.scenario);
+  field("series", verdict.series, sparse);
   field("source", verdict.source);
-  field("outcome", verdict.outcome);
-  field("size", verdict.size);
-  field("low", verdict.low);
-  field("high", verdict.high);
+  fields(field, static_cast<Finding&>(verdict));
+  field("against_serial", verdict.against_serial, sparse);
+  field("deciding_cost", verdict.deciding_cost);
+  field("remedies", verdict.remedies, sparse);
   field("reason", verdict.reason);
+}
+
+void fields(auto field, Reuse& reuse) {
+  fields(field, static_cast<Subject&>(reuse));
+  field("size", reuse.size);
+  field("source", reuse.source);
+  field("cpu_s", reuse.cpu_s);
+  field("resident_s", reuse.resident_s);
+  field("transfers_s", reuse.transfers_s);
+  field("calls", reuse.calls);
+}
+
+void fields(auto field, Intensity& intensity) {
+  field("workload", intensity.workload);
+  field("dtype", intensity.dtype);
+  field("scenario", intensity.scenario);
+  field("size", intensity.size);
+  field("source", intensity.source);
+  field("flops_per_byte", intensity.flops_per_byte);
 }
 
 void fields(auto field, Curve& curve) {
@@ -151,6 +183,7 @@ void fields(auto field, Recording& recording) {
   field("date", recording.date);
   field("machine", recording.machine);
   field("limits", recording.limits);
+  field("probe", recording.probe);
 }
 
 void fields(auto field, WorkloadInfo& info) {
@@ -166,6 +199,8 @@ void fields(auto field, Results& results) {
   field("command", results.command);
   field("seed", results.seed);
   field("inputs", results.inputs, sparse);
+  field("imported", results.imported, sparse);
+  field("prediction", results.prediction, sparse);
   field("machine", results.machine);
   field("limits", results.limits);
   field("recording", results.recording, sparse);
@@ -173,6 +208,9 @@ void fields(auto field, Results& results) {
   field("warnings", results.warnings);
   field("workloads", results.workloads);
   field("verdicts", results.verdicts);
+  field("reuse", results.reuse, sparse);
+  field("intensity", results.intensity, sparse);
+  field("model", results.model, sparse);
   field("probe", results.probe);
   field("measurements", results.measurements);
 }

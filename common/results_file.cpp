@@ -39,6 +39,14 @@ json::Json parse(std::string_view text) {
   }
 }
 
+void check_curves(const Probe& probe) {
+  for (const auto& [name, curve] : probe.curves) {
+    if (curve.median_s.size() != curve.x.size() || curve.best_s.size() != curve.x.size()) {
+      throw UsageError(fmt::format("the curve {} has columns of unequal length", in_quotes(name)));
+    }
+  }
+}
+
 void check(const Results& results) {
   for (const Measurement& row : results.measurements) {
     const auto positive = [](double seconds) { return seconds > 0; };
@@ -47,12 +55,12 @@ void check(const Results& results) {
       throw UsageError(
           fmt::format("a row of {} has a size or a time that is not positive", in_quotes(row.series)));
     }
+    if (std::any_of(row.timeline.begin(), row.timeline.end(),
+                    [](const Span& span) { return span.stream < 0 || span.stream > 4096; }))
+      throw UsageError(fmt::format("a timeline of {} has a stream that cannot be", in_quotes(row.series)));
   }
-  for (const auto& [name, curve] : results.probe.curves) {
-    if (curve.median_s.size() != curve.x.size() || curve.best_s.size() != curve.x.size()) {
-      throw UsageError(fmt::format("the curve {} has columns of unequal length", in_quotes(name)));
-    }
-  }
+  check_curves(results.probe);
+  if (results.recording) check_curves(results.recording->probe);
 }
 
 }  // namespace
@@ -60,6 +68,19 @@ void check(const Results& results) {
 std::string results_text(const Results& results) {
   std::string text;
   append_indented(text, json::write(results), 2, "");
+  return text + "\n";
+}
+
+std::string verdicts_text(const Results& results) {
+  Results shown = results;
+  if (results.prediction.empty()) shown.measurements.clear();
+  const json::Json all = json::write(shown);
+  json::Json chosen;
+  for (const char* name : {"verdicts", "reuse", "prediction", "warnings", "measurements"}) {
+    if (all.contains(name) && (!all[name].empty() || chosen.empty())) chosen[name] = all[name];
+  }
+  std::string text;
+  append_indented(text, chosen, 2, "");
   return text + "\n";
 }
 

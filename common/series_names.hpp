@@ -41,7 +41,19 @@ inline constexpr SeriesInfo all_series[] = {
      "the CPU's threads and the GPU each take a share of pinned memory at once"},
 };
 
-/// Null for a name that this version does not know.
+/// One of the series above, which is its variant, called once in a new process.
+inline constexpr SeriesInfo cpu_one_shot{
+    "cpu/one-shot", Side::cpu, Data::ordinary,
+    "one call in a new process, with loading its module and any planning"};
+inline constexpr SeriesInfo gpu_one_shot{
+    "gpu/one-shot", Side::gpu, Data::ordinary,
+    "one call in a new process, with creating the context, loading modules and allocating"};
+
+inline bool is_one_shot(std::string_view name) {
+  return name == cpu_one_shot.name || name == gpu_one_shot.name;
+}
+
+/// Null for those two, and for a name that this version does not know.
 inline const SeriesInfo* series_info(std::string_view name) {
   const auto* found = std::find_if(std::begin(all_series), std::end(all_series),
                                    [&](const SeriesInfo& info) { return info.name == name; });

@@ -3,15 +3,23 @@ if(BREAKEVEN_HAS_CUDA)
   string(REPLACE ";" ", " architectures "${CMAKE_CUDA_ARCHITECTURES}")
   set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}, for ${architectures}")
 endif()
+# Without the paths that an environment may add, since results are meant to be shared.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(REGEX MATCHALL " -[Ogfm][^ /]*| -DNDEBUG" cxx_flags " ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
+string(REGEX MATCHALL " -[^ /I]+" cuda_flags " ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${build_type}}")
+string(JOIN "" cxx_flags -std=c++20 ${cxx_flags} " -fno-math-errno -ffp-contract=fast")
+string(JOIN "" cuda_flags -std=c++20 ${cuda_flags})
 file(CONFIGURE OUTPUT generated/build_config.hpp CONTENT [[
 #define BREAKEVEN_VERSION "@PROJECT_VERSION@"
 #define BREAKEVEN_BUILD_TYPE "@CMAKE_BUILD_TYPE@"
 #define BREAKEVEN_CXX_COMPILER "@CMAKE_CXX_COMPILER_ID@ @CMAKE_CXX_COMPILER_VERSION@"
 #define BREAKEVEN_CUDA_COMPILER "@cuda_compiler@"
+#define BREAKEVEN_CXX_FLAGS R"(@cxx_flags@)"
+#define BREAKEVEN_CUDA_FLAGS R"(@cuda_flags@)"
 #define BREAKEVEN_XSIMD_VERSION "@xsimd_VERSION@"
 ]])
 
-file(GLOB sources CONFIGURE_DEPENDS measure/*.cpp analysis/*.cpp report/*.cpp cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS measure/*.cpp analysis/*.cpp report/*.cpp report/*/*.cpp cli/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(breakeven_harness STATIC ${sources})
 breakeven_unite_by_folder(breakeven_harness)

@@ -1,69 +1,62 @@
 #include "harness/analysis/analysis.hpp"
 
-#include <fmt/format.h>
-
-#include <cctype>
+#include <cmath>
 
 #include "harness/analysis/advice.hpp"
+#include "harness/analysis/break_even.hpp"
 #include "harness/analysis/limits.hpp"
+#include "harness/analysis/model_error.hpp"
+#include "harness/analysis/prediction.hpp"
 #include "harness/analysis/probe_figures.hpp"
 #include "harness/analysis/reasons.hpp"
 
 namespace breakeven {
 namespace {
 
-std::vector<std::vector<double>> samples_of(const std::vector<const Measurement*>& rows) {
-  std::vector<std::vector<double>> samples;
-  samples.reserve(rows.size());
-  for (const Measurement* row : rows) samples.push_back(row->samples_s);
-  return samples;
-}
-
-std::optional<Verdict> judge(const Results& results, const Subject& subject, const Rows& rows,
-                             const Scenario& scenario) {
-  Verdict verdict{subject};
-  std::vector<Duel> duels;
-  std::vector<Index> sizes;
-  for (const Index size : rows.sizes()) {
-    const auto cpu = rows.timed_at(size, on_cpu);
-    const auto gpu = rows.timed_at(size, scenario.allows);
-    if (cpu.empty() || gpu.empty()) continue;
-    duels.push_back({static_cast<double>(size), samples_of(cpu), samples_of(gpu)});
-    sizes.push_back(size);
-    verdict.source = std::max(verdict.source, gpu.front()->source);
-  }
-  if (duels.empty()) return std::nullopt;
-
-  const Crossover crossover = find_crossover(duels);
-  verdict.scenario = scenario.name;
-  verdict.outcome = crossover.outcome;
-  verdict.size = crossover.size;
-  verdict.low = crossover.low;
-  verdict.high = crossover.high;
-  verdict.reason =
-      fmt::format("{}{}, {}.", scenario.phrase,
-                  verdict.source == Origin::recorded ? ", against a GPU recorded on another machine" : "",
-                  explain(results, rows, scenario, sizes, crossover));
-  verdict.reason[0] = static_cast<char>(std::toupper(verdict.reason[0]));
-  return verdict;
+Finding in_whole_items(Finding finding) {
+  if (finding.size) finding.size = std::round(*finding.size);
+  if (finding.low) finding.low = std::floor(*finding.low + 1e-6);
+  if (finding.high) finding.high = std::ceil(*finding.high - 1e-6);
+  return finding;
 }
 
 }  // namespace
 
+std::optional<Verdict> judge(const Results& results, const Rows& rows, const Scenario& scenario,
+                             const std::optional<Finding>& finding) {
+  const std::vector<Duel> duels = rows.duels(scenario.rivals, scenario.allows);
+  if (duels.empty()) return std::nullopt;
+  const Contest contest(results, rows, scenario, duels);
+  const Crossover crossover = find_crossover(duels);
+  Verdict verdict{rows.subject(), in_whole_items(finding.value_or(crossover))};
+  verdict.scenario = scenario.name;
+  if (results.imported) verdict.series = scenario.name;
+  for (std::size_t step = 0; step < duels.size(); ++step)
+    verdict.source = std::max(verdict.source, contest.gpu(step).source);
+  const std::vector<Duel> serial = rows.duels(
+      [&](const Measurement& row) { return is_serial(row) && scenario.rivals(row); }, scenario.allows);
+  if (!serial.empty()) verdict.against_serial = in_whole_items(find_crossover(serial));
+  explain(contest, crossover, verdict);
+  return verdict;
+}
+
 void analyse(Results& results) {
   add_derived_figures(results.probe, results.machine);
   results.limits = limits_of(results.probe);
-  results.probe.advice = advice_from(results);
+  results.probe.advice = results.prediction.empty() ? advice_from(results) : std::vector<Advice>();
   add_limit_shares(results);
   for (const std::string& warning : ceiling_warnings(results)) add_warning(results, warning);
 
   results.verdicts.clear();
   for (const Subject& subject : subjects_of(results)) {
     const Rows rows(results, subject);
-    for (const Scenario* scenario : all_scenarios) {
-      if (const auto verdict = judge(results, subject, rows, *scenario)) results.verdicts.push_back(*verdict);
+    for (const Scenario& scenario : scenarios_of(results)) {
+      if (const auto verdict = judge(results, rows, scenario, predicted_finding(results, scenario)))
+        results.verdicts.push_back(*verdict);
     }
   }
+  add_break_even(results);
+  results.model = model_error(results);
 }
 
 const Verdict* find_verdict(const Results& results, const Subject& subject, std::string_view scenario) {

@@ -14,21 +14,19 @@ struct Duel {
 
 enum class Winner : std::uint8_t { cpu, tie, gpu };
 
-struct Crossover {
-  Outcome outcome = Outcome::undecided;
-  /// For a crossover, and for where a window opens.
-  std::optional<double> size;
-  std::optional<double> low;
-  std::optional<double> high;
+struct Crossover : Finding {
   /// At each duel's size.
   std::vector<Winner> winners;
   /// The duels from `first_win` to `last_win` are the GPU's run of wins that the outcome speaks of.
   std::size_t first_win = 0;
   std::size_t last_win = 0;
+  /// Before that run, the two sides win in turns.
+  bool alternates = false;
 };
 
-/// `duels` ascend by size. A side wins a size if it is ahead in 97.5% of the bootstrap's resamples and by 2%
-/// or more. A crossover needs the GPU to win the last two sizes or more.
+Winner winner_of(const Duel& duel);
+
+/// `duels` ascend by size. docs/method.md defines the outcomes.
 Crossover find_crossover(const std::vector<Duel>& duels);
 
 }  // namespace breakeven

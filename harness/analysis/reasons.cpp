@@ -1,125 +1,142 @@
 #include "harness/analysis/reasons.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <cmath>
 
+#include "common/language.hpp"
 #include "common/text.hpp"
+#include "harness/analysis/outlook.hpp"
 
 namespace breakeven {
 namespace {
 
-double time_of(const Measurement& row) {
-  return row.median_s.value_or(0);
+std::string both_times(const Contest& contest, std::size_t step) {
+  return tr("at {} the GPU takes {} and the CPU {}", contest.size_text(step),
+            seconds_text(time_of(contest.gpu(step))), seconds_text(time_of(contest.cpu(step))));
 }
 
-class Explanation {
- public:
-  Explanation(const Results& results, const Rows& rows, const Scenario& scenario,
-              const std::vector<Index>& sizes)
-      : rows_(rows),
-        scenario_(scenario),
-        sizes_(sizes),
-        unit_(unit_of(results, *rows.all().front())),
-        limits_(results.recording ? results.recording->limits : results.limits),
-        gpu_(results.recording ? results.recording->machine.gpu : results.machine.gpu) {}
+std::string why_moving_decides(const Contest& contest, std::size_t step, const Costs& costs) {
+  const Measurement& gpu = contest.gpu(step);
+  const Measurement& cpu = contest.cpu(step);
+  const auto moved = static_cast<double>(gpu.upload_bytes + gpu.download_bytes);
+  const double warm_s = time_of(gpu) - costs.start_up_s;
+  return tr(
+      "{} decides: at {} the GPU takes {}, since {} must move to and from it, at {}{}, while the CPU works "
+      "through the data at {} and is done in {}",
+      costs.deciding == Cost::copying ? tr("copying") : tr("the bus"), contest.size_text(step),
+      seconds_text(time_of(gpu)), bytes_text(moved), rate_text(moved / warm_s),
+      costs.kernel_s > 0 ? tr(" (the kernel needs only {})", seconds_text(costs.kernel_s)) : "",
+      rate_text(static_cast<double>(cpu.bytes) / time_of(cpu)), seconds_text(time_of(cpu)));
+}
 
-  [[nodiscard]] std::string at(std::size_t step) const { return count_text(sizes_[step]) + " " + unit_; }
-
-  [[nodiscard]] std::string everywhere() const {
-    return sizes_.size() == 1
-               ? "at " + at(0)
-               : fmt::format("at every size from {} to {}", count_text(sizes_[0]), at(sizes_.size() - 1));
+std::string why_gpu_loses(const Contest& contest, std::size_t step, const Costs& costs) {
+  const Measurement& gpu = contest.gpu(step);
+  const std::string times = both_times(contest, step);
+  const double kernel_s = costs.kernel_s > 0 ? costs.kernel_s : time_of(gpu);
+  const auto per_item = [&](double seconds) {
+    return seconds_text(seconds / static_cast<double>(contest.size(step)));
+  };
+  switch (costs.deciding) {
+    case Cost::start_up:
+      return tr("start-up decides: the context, the modules and the memory cost {}, and {}",
+                seconds_text(costs.start_up_s), times);
+    case Cost::launch:
+      return tr("the launch decides: it costs {} however small the work, and {}",
+                seconds_text(costs.launch_s), times);
+    case Cost::latency:
+      return tr("latency decides: the copies cost {} however short they are, the launch {}, and {}",
+                seconds_text(costs.latency_s), seconds_text(costs.launch_s), times);
+    case Cost::bus:
+    case Cost::copying:
+      return why_moving_decides(contest, step, costs);
+    case Cost::device_memory:
+      return tr("device memory decides: the kernel needs {} to pass over {}, at {}, and {}",
+                seconds_text(kernel_s), bytes_text(static_cast<double>(gpu.bytes)),
+                rate_text(static_cast<double>(gpu.bytes) / kernel_s), times);
+    case Cost::arithmetic:
+      return tr("arithmetic decides: the kernel needs {}, at {}, and {}", seconds_text(kernel_s),
+                rate_text(gpu.flops / kernel_s, "FLOP/s"), times);
+    case Cost::fixed:
+      return tr("a fixed cost of about {} decides: {}", seconds_text(costs.launch_s), times);
+    case Cost::per_item:
+      return tr("the cost per item decides, {} on the GPU and {} on the CPU: {}", per_item(costs.working_s),
+                per_item(time_of(contest.cpu(step))), times);
+    default:
+      return times;
   }
+}
 
-  [[nodiscard]] std::string from(const Crossover& crossover) const {
-    return fmt::format("from about {} {} (95% interval {} to {})", estimate_text(crossover.size.value_or(0)),
-                       unit_, estimate_text(crossover.low.value_or(0)),
-                       estimate_text(crossover.high.value_or(0)));
-  }
+// The CPU's own limit is what the GPU gets past.
+Cost what_gpu_gets_past(const Contest& contest, std::size_t step) {
+  if (contest.results().imported) return contest.last() > 0 ? Cost::per_item : Cost::unknown;
+  return is_bound_by_arithmetic(contest.results(), contest.cpu(step)) ? Cost::arithmetic : Cost::host_memory;
+}
 
-  [[nodiscard]] std::string both_times(std::size_t step) const {
-    return fmt::format("at {} the GPU takes {} and the CPU {}", at(step), seconds_text(time_of(gpu(step))),
-                       seconds_text(time_of(cpu(step))));
-  }
+std::string why_gpu_wins(const Contest& contest, std::size_t step, Cost deciding) {
+  const Measurement& slower = contest.cpu(step);
+  const Measurement& faster = contest.gpu(step);
+  std::string lead = tr("at {} the GPU is {} times as fast, {} against {}", contest.size_text(step),
+                        three_digits(time_of(slower) / time_of(faster)), seconds_text(time_of(faster)),
+                        seconds_text(time_of(slower)));
+  if (contest.results().imported) return lead;
+  const bool by_arithmetic = deciding == Cost::arithmetic;
+  const auto rate = [&](const Measurement& row) {
+    return by_arithmetic ? rate_text(slower.flops / time_of(row), "FLOP/s")
+                         : rate_text(static_cast<double>(slower.bytes) / time_of(row));
+  };
+  return tr("{} decides: {}, with {}{} to the CPU's {}",
+            by_arithmetic ? tr("arithmetic") : tr("memory bandwidth"), lead, rate(faster),
+            faster.upload_bytes + faster.download_bytes > 0 ? tr(" including transfers") : "", rate(slower));
+}
 
-  // Splits the GPU's time into a fixed cost, moving the data, and the kernel, and names the largest.
-  [[nodiscard]] std::string why_gpu_loses(std::size_t step) const {
-    const double total_s = time_of(gpu(step));
-    const bool moves_data = gpu(step).upload_bytes + gpu(step).download_bytes > 0;
-    const double launch_s = &scenario_ == &kernel_only ? least_kernel_s() : figure(limits_, "launch_sync_s");
-    const double fixed_s = std::min(total_s, launch_s);
-    const double working_s = std::min(total_s, std::max(0.0, kernel_s(step) - least_kernel_s()));
-    const double moving_s = moves_data ? total_s - fixed_s - working_s : 0;
-    const std::string cpu_s = seconds_text(time_of(cpu(step)));
-    if (fixed_s >= std::max(moving_s, moves_data ? working_s : total_s - fixed_s)) {
-      return fmt::format(
-          "the launch decides: any {} costs {} however small, and at {} the CPU is done in {} and the GPU in "
-          "{}",
-          &scenario_ == &kernel_only ? "kernel" : "call", seconds_text(fixed_s), at(step), cpu_s,
-          seconds_text(total_s));
-    }
-    if (moving_s < working_s || !moves_data) {
-      return fmt::format("the kernel decides: {}, of which the kernel is {}", both_times(step),
-                         seconds_text(moves_data ? kernel_s(step) : total_s));
-    }
-    const auto moved = static_cast<double>(gpu(step).upload_bytes + gpu(step).download_bytes);
-    const std::string kernel =
-        kernel_s(step) > 0 ? fmt::format(" (the kernel needs only {})", seconds_text(kernel_s(step))) : "";
-    return fmt::format(
-        "{} decides: at {} the GPU takes {}, since {} must move to and from it, at {}{}, while the CPU works "
-        "through "
-        "the data at {} and is done in {}",
-        gpu_ && gpu_->integrated ? "copying" : "the bus", at(step), seconds_text(total_s), bytes_text(moved),
-        rate_text(moved / total_s), kernel,
-        rate_text(static_cast<double>(cpu(step).bytes) / time_of(cpu(step))), cpu_s);
-  }
+std::string from_about(const Contest& contest, const Verdict& verdict) {
+  const std::string size =
+      estimate_text(verdict.size.value_or(0)) + " " + unit_of(contest.results(), verdict);
+  if (!verdict.low || !verdict.high)
+    return tr("from about {} (one sample per size gives no statistical interval)", size);
+  const std::string low = estimate_text(*verdict.low);
+  const std::string high = estimate_text(*verdict.high);
+  return verdict.source == Origin::predicted ? tr("from about {} (range {} to {})", size, low, high)
+                                             : tr("from about {} (95% interval {} to {})", size, low, high);
+}
 
-  // The CPU's own limit is what the GPU gets past.
-  [[nodiscard]] std::string why_gpu_wins(std::size_t step) const {
-    const Measurement& slower = cpu(step);
-    const Measurement& faster = gpu(step);
-    const bool by_arithmetic = slower.limit.empty() ? slower.flops > 4 * static_cast<double>(slower.bytes)
-                                                    : slower.limit == "arithmetic";
-    const double work = by_arithmetic ? slower.flops : static_cast<double>(slower.bytes);
-    const char* unit = by_arithmetic ? "FLOP/s" : "B/s";
-    return fmt::format(
-        "{} decides: at {} the GPU is {} times as fast, {} against {}, with {}{} to the CPU's {}",
-        by_arithmetic ? "arithmetic" : "memory bandwidth", at(step),
-        three_digits(time_of(slower) / time_of(faster)), seconds_text(time_of(faster)),
-        seconds_text(time_of(slower)), rate_text(work / time_of(faster), unit),
-        faster.upload_bytes + faster.download_bytes > 0 ? " including transfers" : "",
-        rate_text(work / time_of(slower), unit));
+std::string who_wins(const Contest& contest, const Crossover& crossover, const Verdict& verdict) {
+  const std::vector<Winner>& winners = crossover.winners;
+  const std::string everywhere =
+      contest.last() == 0
+          ? tr("at {}", contest.size_text(0))
+          : tr("at every size from {} to {}", count_text(contest.size(0)), contest.size_text(contest.last()));
+  switch (verdict.outcome) {
+    case Outcome::cpu_always:
+      return std::count(winners.begin(), winners.end(), Winner::tie) > 0
+                 ? tr("the CPU wins or ties {}", everywhere)
+                 : tr("the CPU wins {}", everywhere);
+    case Outcome::gpu_always:
+      return tr("the GPU wins {}", everywhere);
+    case Outcome::crossover:
+      return tr("the GPU wins {}", from_about(contest, verdict));
+    case Outcome::window:
+      return tr("the GPU wins {} up to {}, and then loses again", from_about(contest, verdict),
+                contest.size_text(crossover.last_win));
+    default:
+      break;
   }
+  if (verdict.source == Origin::predicted) return tr("it could go either way within the model's range");
+  if (crossover.alternates) return tr("it is undecided, since the two sides win in turns");
+  if (winners.back() == Winner::gpu)
+    return tr("it is undecided, since the GPU wins the last size but not the one before");
+  if (winners.back() == Winner::tie)
+    return tr("it is undecided, since the two cannot be told apart at the largest size");
+  return tr("it is undecided, since the GPU wins at {} but never at two sizes in a row",
+            contest.size_text(crossover.last_win));
+}
 
- private:
-  [[nodiscard]] const Measurement& cpu(std::size_t step) const {
-    return *rows_.fastest_at(sizes_[step], on_cpu);
-  }
-  [[nodiscard]] const Measurement& gpu(std::size_t step) const {
-    return *rows_.fastest_at(sizes_[step], scenario_.allows);
-  }
-
-  // Zero if it was not measured. In mapped memory the kernel's phase is mostly the bus.
-  [[nodiscard]] double kernel_s(std::size_t step) const {
-    if (const Measurement* kernel = rows_.fastest_at(sizes_[step], kernel_only.allows))
-      return time_of(*kernel);
-    const Measurement& row = gpu(step);
-    return row.phases && row.tuning.mapped == Mapped::none ? row.phases->kernel_s : 0;
-  }
-
-  // What a kernel takes however little it does, which is part of the launch's cost.
-  [[nodiscard]] double least_kernel_s() const {
-    return std::min(kernel_s(0), figure(limits_, "launch_sync_s"));
-  }
-
-  const Rows& rows_;
-  const Scenario& scenario_;
-  const std::vector<Index>& sizes_;
-  std::string unit_;
-  const Figures& limits_;
-  const std::optional<DeviceInfo>& gpu_;
-};
+std::string opening(const Scenario& scenario, Origin source) {
+  std::string phrase =
+      scenario.phrase.empty() ? tr("With {}", scenario.name) : std::string(translated(scenario.phrase));
+  if (source == Origin::recorded) return tr("{}, against a GPU recorded on another machine", phrase);
+  return source == Origin::predicted ? tr("{}, as predicted", phrase) : phrase;
+}
 
 }  // namespace
 
@@ -128,36 +145,18 @@ std::string estimate_text(double size) {
   return grouped_digits(std::llround(std::round(size / unit) * unit));
 }
 
-std::string explain(const Results& results, const Rows& rows, const Scenario& scenario,
-                    const std::vector<Index>& sizes, const Crossover& crossover) {
-  const Explanation text(results, rows, scenario, sizes);
-  const std::size_t last = sizes.size() - 1;
-  const auto& winners = crossover.winners;
-  switch (crossover.outcome) {
-    case Outcome::cpu_always: {
-      const bool with_ties = std::find(winners.begin(), winners.end(), Winner::tie) != winners.end();
-      return fmt::format("the CPU wins {}{}; {}", with_ties ? "or ties " : "", text.everywhere(),
-                         text.why_gpu_loses(last));
-    }
-    case Outcome::gpu_always:
-      return fmt::format("the GPU wins {}; {}", text.everywhere(), text.why_gpu_wins(last));
-    case Outcome::crossover:
-      return fmt::format("the GPU wins {}; {}", text.from(crossover), text.why_gpu_wins(last));
-    case Outcome::window:
-      return fmt::format("the GPU wins {} up to {}, and then loses again; {}", text.from(crossover),
-                         text.at(crossover.last_win), text.why_gpu_loses(last));
-    default:
-      break;
-  }
-  if (winners[last] == Winner::gpu)
-    return fmt::format(
-        "undecided: the GPU wins the last size but not the one before, so measure larger ones; {}",
-        text.why_gpu_wins(last));
-  if (winners[last] == Winner::tie)
-    return fmt::format("undecided: the two cannot be told apart at the largest size; {}",
-                       text.both_times(last));
-  return fmt::format("undecided: the GPU wins at {}, but never at two sizes in a row; {}",
-                     text.at(crossover.last_win), text.why_gpu_loses(last));
+void explain(const Contest& contest, const Crossover& crossover, Verdict& verdict) {
+  const std::size_t last = contest.last();
+  const bool gpu_wins = crossover.winners.back() == Winner::gpu;
+  const Costs costs = costs_at(contest, last);
+  verdict.deciding_cost = gpu_wins ? what_gpu_gets_past(contest, last) : costs.deciding;
+  verdict.remedies = gpu_wins ? Figures() : remedies_for(contest, costs);
+  const std::string why =
+      gpu_wins ? why_gpu_wins(contest, last, verdict.deciding_cost) : why_gpu_loses(contest, last, costs);
+  verdict.reason = sentences({tr("{}, {}; {}.", opening(contest.scenario(), verdict.source),
+                                 who_wins(contest, crossover, verdict), why),
+                              larger_sizes_text(contest, crossover.winners.back(), costs),
+                              remedies_text(contest, verdict.remedies)});
 }
 
 }  // namespace breakeven

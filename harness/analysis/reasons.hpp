@@ -1,14 +1,12 @@
 #pragma once
 
-#include "harness/analysis/crossover.hpp"
-#include "harness/analysis/rows.hpp"
+#include "harness/analysis/costs.hpp"
 
 namespace breakeven {
 
-/// Who wins, from which size, and which cost decides it, in the run's own numbers. `sizes` are those of the
-/// duels.
-std::string explain(const Results& results, const Rows& rows, const Scenario& scenario,
-                    const std::vector<Index>& sizes, const Crossover& crossover);
+/// Fills in the verdict's deciding cost, its remedies, and its reason: who wins, from which size and why,
+/// whether a larger size could change that, and what would. All of it comes from the rows' numbers.
+void explain(const Contest& contest, const Crossover& crossover, Verdict& verdict);
 
 /// An estimated size, to three digits: "41,300".
 std::string estimate_text(double size);

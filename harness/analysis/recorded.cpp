@@ -22,9 +22,15 @@ bool has_gpu_times(const Results& results) {
   return std::any_of(results.measurements.begin(), results.measurements.end(), is_gpu_time);
 }
 
+bool has_recorded(const Results& recorded, const Measurement& row) {
+  return std::any_of(
+      recorded.measurements.begin(), recorded.measurements.end(),
+      [&](const Measurement& other) { return is_gpu_time(other) && same_problem(row, other); });
+}
+
 void set_against(Results& results, const Results& recorded) {
-  results.recording =
-      recorded.recording.value_or(Recording{recorded.machine, recorded.limits, recorded.date});
+  results.recording = recorded.recording.value_or(
+      Recording{recorded.machine, recorded.limits, recorded.date, recorded.probe});
   std::vector<Measurement> rows;
   for (Measurement& own : results.measurements) {
     const std::size_t before = rows.size();

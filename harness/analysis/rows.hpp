@@ -3,26 +3,34 @@
 
 #include <functional>
 
-#include "common/results.hpp"
+#include "harness/analysis/crossover.hpp"
 
 namespace breakeven {
 
-/// The GPU series that a verdict may set against the fastest CPU series.
-struct Scenario {
-  std::string_view name;
-  /// As it stands in a sentence: "from ordinary memory".
-  std::string_view phrase;
-  bool (*allows)(const Measurement&);
-};
+using RowFilter = std::function<bool(const Measurement&)>;
 
-extern const Scenario end_to_end;
-extern const Scenario from_pinned;
-extern const Scenario resident_data;
-extern const Scenario kernel_only;
-inline constexpr const Scenario* all_scenarios[] = {&end_to_end, &from_pinned, &resident_data, &kernel_only};
-
+/// The warm series of the CPU.
 bool on_cpu(const Measurement& row);
 bool is_serial(const Measurement& row);
+RowFilter in_series(std::string_view series);
+
+/// The GPU series that a verdict may set against the fastest of some CPU series.
+struct Scenario {
+  std::string name;
+  /// As it stands in a sentence, in English: "from ordinary memory". Empty for a series of imported timings.
+  std::string phrase;
+  RowFilter allows;
+  RowFilter rivals = on_cpu;
+};
+
+const Scenario& end_to_end();
+const Scenario& from_pinned();
+const Scenario& resident_data();
+const Scenario& kernel_only();
+const Scenario& one_shot();
+
+/// Those five; for imported timings, one for each GPU series.
+std::vector<Scenario> scenarios_of(const Results& results);
 
 /// In the order of their first rows.
 std::vector<Subject> subjects_of(const Results& results);
@@ -30,25 +38,39 @@ std::vector<Subject> subjects_of(const Results& results);
 /// The rows of one subject. They point into the results.
 class Rows {
  public:
-  using Filter = std::function<bool(const Measurement&)>;
-
   Rows(const Results& results, const Subject& subject);
 
+  [[nodiscard]] const Subject& subject() const { return subject_; }
   [[nodiscard]] const std::vector<const Measurement*>& all() const { return rows_; }
   /// Ascending: the sizes at which some row has a time.
   [[nodiscard]] const std::vector<Index>& sizes() const { return sizes_; }
-  [[nodiscard]] std::vector<const Measurement*> timed_at(Index size, const Filter& filter) const;
+  /// With or without a time.
+  [[nodiscard]] std::vector<const Measurement*> at(Index size, const RowFilter& filter = {}) const;
+  [[nodiscard]] std::vector<const Measurement*> timed_at(Index size, const RowFilter& filter = {}) const;
   /// Null if none has a time.
-  [[nodiscard]] const Measurement* fastest_at(Index size, const Filter& filter) const;
+  [[nodiscard]] const Measurement* fastest_at(Index size, const RowFilter& filter = {}) const;
+  /// Nothing unless both sides have a time.
+  [[nodiscard]] std::optional<Duel> duel_at(Index size, const RowFilter& cpu, const RowFilter& gpu) const;
+  [[nodiscard]] std::vector<Duel> duels(const RowFilter& cpu, const RowFilter& gpu) const;
   /// The series, with its variant if this subject has several of that series, and its setting.
   [[nodiscard]] std::string name_of(const Measurement& row) const;
 
  private:
+  Subject subject_;
   std::vector<const Measurement*> rows_;
+  std::map<Index, std::vector<const Measurement*>> by_size_;
   std::vector<Index> sizes_;
 };
 
-/// What `size` counts for this workload.
+inline double time_of(const Measurement& row) {
+  return row.median_s.value_or(0);
+}
+
+/// What `size` counts for this workload, in the current language.
 std::string unit_of(const Results& results, const Subject& subject);
+
+/// The machine and the limits behind the GPU's rows, which may be a recording's.
+const Machine& gpu_machine(const Results& results);
+const Figures& gpu_limits(const Results& results);
 
 }  // namespace breakeven

@@ -10,10 +10,9 @@ std::string version() {
 }
 
 std::map<std::string, std::string> build_info() {
-  return {{"build type", BREAKEVEN_BUILD_TYPE},
-          {"C++ compiler", BREAKEVEN_CXX_COMPILER},
-          {"CUDA compiler", BREAKEVEN_CUDA_COMPILER},
-          {"oneTBB", cpu::ThreadPool::library_version()},
+  return {{"build type", BREAKEVEN_BUILD_TYPE}, {"C++ compiler", BREAKEVEN_CXX_COMPILER},
+          {"C++ flags", BREAKEVEN_CXX_FLAGS},   {"CUDA compiler", BREAKEVEN_CUDA_COMPILER},
+          {"CUDA flags", BREAKEVEN_CUDA_FLAGS}, {"oneTBB", cpu::ThreadPool::library_version()},
           {"xsimd", BREAKEVEN_XSIMD_VERSION}};
 }
 

@@ -14,6 +14,10 @@ int dispatch(int argc, const char* const* argv) {
   if (options->command == "list") return list_command(*options);
   if (options->command == "verify") return verify_command(*options);
   if (options->command == "compute") return compute_command(*options);
+  if (options->command == "analyze") return analyze_command(*options);
+  if (options->command == "predict") return predict_command(*options);
+  if (options->command == "diff") return diff_command(*options);
+  if (options->command == "report") return report_command(*options);
   return probe_command(*options);
 }
 

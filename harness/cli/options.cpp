@@ -29,7 +29,8 @@ void add(CLI::App* command, const char* name, std::vector<std::string>& target, 
 void add_problem(CLI::App* command, Options& options) {
   add(command, "--dtype", options.dtype, "TYPE",
       "f32 or f64. Default: f32, a binary file's own type, f64 for text");
-  add(command, "--set", options.settings, "NAME=VALUE[,...]", "A parameter; several values sweep it");
+  add(command, "--set", options.settings, "NAME=VALUE[,...]",
+      "A parameter; several values, or a range such as 1..512, sweep it");
   add(command, "--input", options.inputs, "FILE", "Your data, .npy or CSV, a row per vector; once per array");
   add(command, "--columns", options.columns, "LIST", "The columns to take, by name or by number from 0: 0-3");
   add(command, "--seed", options.seed, "N", "For generated data. Default: 1");
@@ -63,6 +64,63 @@ void add_comparison(CLI::App* command, Options& options) {
   add_execution(command, options);
 }
 
+void add_language(CLI::App* command, Options& options) {
+  add(command, "--lang", options.lang, "en|zh", "The language of the verdicts and the report. Default: en");
+}
+
+// Those that need no GPU and measure nothing.
+void add_offline_commands(CLI::App& app, Options& options) {
+  CLI::App* analyze = app.add_subcommand("analyze", "Verdicts from timings that your own program printed");
+  analyze
+      ->add_option("file", options.files, "CSV with the columns size, series and seconds, a row per sample")
+      ->type_name("FILE");
+  add(analyze, "--unit", options.unit, "s|ms|us|ns", "Of the times, if the header does not say");
+  analyze->footer(
+      "A series' name begins with cpu or gpu. Example:\n  breakeven analyze timings.csv --out mine");
+
+  CLI::App* predict =
+      app.add_subcommand("predict", "A verdict from the cost model, for work that has no kernel yet");
+  add(predict, "--flops", options.flops, "N", "Operations per item");
+  add(predict, "--bytes-in", options.bytes_in, "N", "Bytes read per item");
+  add(predict, "--bytes-out", options.bytes_out, "N", "Bytes written per item");
+  add(predict, "--reuse", options.reuse, "N", "Calls on the data for each time that it is moved. Default: 1");
+  add(predict, "--dtype", options.dtype, "TYPE", "f32 or f64. Default: f32");
+  add(predict, "--sizes", options.sizes, "LIST", "Items. Default: doubling, up to 16 GiB of data");
+  add(predict, "--machine", options.machine, "FILE",
+      "A results.json with a probe. Default: the recorded H100 machine");
+  add(predict, "--threads", options.threads, "N", "What if the CPU had this many");
+  add(predict, "--cpu-flops", options.cpu_flops, "RATE", "What if its peak were this: 200GFLOP/s");
+  add(predict, "--cpu-memory", options.cpu_memory, "RATE", "What if it read memory at this rate: 40GB/s");
+  add(predict, "--gpu-flops", options.gpu_flops, "RATE", "What if the GPU's peak were this: 8TFLOP/s");
+  add(predict, "--gpu-memory", options.gpu_memory, "RATE", "What if it copied memory at this rate: 300GB/s");
+  add(predict, "--bus", options.bus, "RATE", "What if the bus moved this much each way: 12GB/s");
+  add(predict, "--launch", options.launch, "TIME", "What if a launch and wait took this long: 20us");
+  predict->footer(
+      "Example:\n  breakeven predict --flops 6 --bytes-in 16 --bytes-out 4 --bus 12GB/s --threads 4");
+
+  for (CLI::App* command : {analyze, predict}) {
+    command->add_flag("--json", options.json, "As JSON");
+    add(command, "--out", options.out, "DIR", "Also write results.json and report.html there");
+    add_language(command, options);
+  }
+
+  CLI::App* diff = app.add_subcommand("diff", "What became faster or slower between two runs");
+  diff->add_option("files", options.files, "The old results.json and the new")->type_name("FILE");
+  add(diff, "--fail-on-regression", options.fail_on_regression, "PERCENT",
+      "End with status 1 if a row is surely slower, and by this much: 5%");
+  diff->add_flag("--json", options.json, "As JSON");
+
+  CLI::App* report =
+      app.add_subcommand("report", "A report in HTML, Markdown and LaTeX, with figures and CSV");
+  report->add_option("files", options.files, "A results.json; several compare their machines")
+      ->type_name("FILE");
+  add(report, "--out", options.out, "DIR", "Default: the folder of the first file");
+  add(report, "--title", options.title, "TEXT", "Default: CPU against GPU");
+  add(report, "--formats", options.formats, "LIST", "Only these of html, md, tex, csv, svg, pdf and png");
+  add_language(report, options);
+  report->footer("Example:\n  breakeven report runs/mine/results.json --out thesis --lang zh");
+}
+
 void add_commands(CLI::App& app, Options& options) {
   CLI::App* run =
       app.add_subcommand("run", "Measure, verify, and say who wins. With no name: one workload per family");
@@ -75,6 +133,11 @@ void add_commands(CLI::App& app, Options& options) {
       "Take the GPU's figures from this results.json, or from no recording");
   add(run, "--out", options.out, "DIR", "For results.json and report.html. Default: runs/DATE-TIME");
   run->add_flag("--no-probe", options.no_probe, "Do not measure the machine's limits");
+  run->add_flag("--refine", options.refine, "Add sizes around each crossing, even with --sizes or --input");
+  run->add_flag("--no-refine", options.no_refine, "Do not add any");
+  run->add_flag("--one-shot", options.one_shot, "Also time one call in a new process, even with --series");
+  run->add_flag("--no-one-shot", options.no_one_shot, "Do not time that");
+  add_language(run, options);
   run->footer(
       "Examples:\n  breakeven run distance --set dim=2,128 --sizes 1K..4M\n  breakeven run pairwise --input "
       "points.csv");
@@ -104,6 +167,8 @@ void add_commands(CLI::App& app, Options& options) {
   add(probe, "--up-to", options.up_to, "BYTES", "The largest block. Default: 1G");
   add(probe, "--out", options.out, "DIR", "Also write results.json and report.html there");
   add_hardware(probe, options);
+  add_language(probe, options);
+  add_offline_commands(app, options);
 }
 
 std::vector<std::string> option_names(const CLI::App& command) {
@@ -137,7 +202,8 @@ void check_names(CLI::App& app, const std::vector<std::string>& arguments) {
 // The paths of files are left out: they may hold a user's name, and results are meant to be shared.
 std::string command_line_of(const std::vector<std::string>& arguments) {
   const auto takes_path = [](std::string_view name) {
-    return name == "--input" || name == "--against" || name == "--plugin" || name == "--out";
+    return name == "--input" || name == "--against" || name == "--plugin" || name == "--out" ||
+           name == "--machine";
   };
   std::string line = "breakeven";
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -145,7 +211,8 @@ std::string command_line_of(const std::vector<std::string>& arguments) {
     const std::size_t equals = word.find('=');
     const std::size_t start =
         equals != std::string::npos && takes_path(word.substr(0, equals)) ? equals + 1 : 0;
-    if ((start > 0 || (i > 0 && takes_path(arguments[i - 1]))) && word.size() > start && word[start] == '/') {
+    if ((start > 0 || (i > 0 && (takes_path(arguments[i - 1]) || arguments[0] == "analyze"))) &&
+        word.size() > start && word[start] == '/') {
       while (word.size() > start + 1 && word.ends_with('/')) word.pop_back();
       word.erase(start, word.rfind('/') + 1 - start);
     }

@@ -15,6 +15,10 @@ struct Options {
   bool all = false;
   bool json = false;
   bool no_probe = false;
+  bool refine = false;
+  bool no_refine = false;
+  bool one_shot = false;
+  bool no_one_shot = false;
 
   std::string sizes;
   std::string up_to;
@@ -41,6 +45,26 @@ struct Options {
   std::string output;
   std::string on;
   std::string bytes;
+
+  /// What `analyze`, `diff` and `report` read.
+  std::vector<std::string> files;
+  std::string lang;
+  std::string title;
+  std::string formats;
+  std::string unit;
+  std::string fail_on_regression;
+
+  std::string machine;
+  std::string flops;
+  std::string bytes_in;
+  std::string bytes_out;
+  std::string reuse;
+  std::string bus;
+  std::string launch;
+  std::string cpu_flops;
+  std::string cpu_memory;
+  std::string gpu_flops;
+  std::string gpu_memory;
 };
 
 /// Nothing if the user asked for help or the version, which has then been printed. Throws UsageError.

@@ -33,7 +33,12 @@ std::map<std::string, std::vector<std::string>> parse_settings(const Options& op
       if (value.find('=') != std::string::npos)
         throw UsageError(
             fmt::format("--set: {} names two parameters; give each its own --set", in_quotes(setting)));
-      settings[std::string(trimmed(setting.substr(0, equals)))].push_back(value);
+      std::vector<std::string>& values = settings[std::string(trimmed(setting.substr(0, equals)))];
+      if (value.find("..") == std::string::npos) {
+        values.push_back(value);
+      } else {
+        for (const Index count : parse_counts("--set", value)) values.push_back(std::to_string(count));
+      }
     }
   }
   return settings;

@@ -12,7 +12,7 @@
 #include "harness/analysis/recorded.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/run_folder.hpp"
-#include "harness/cli/sweep_plan.hpp"
+#include "harness/cli/subject_run.hpp"
 #include "harness/report/terminal.hpp"
 
 namespace breakeven {
@@ -22,7 +22,8 @@ constexpr Index most_repeats = 100000;
 
 Results load_recording(const std::filesystem::path& path) {
   Results recorded = load_results(path);
-  if (!has_gpu_times(recorded)) throw UsageError(path.string() + ": it holds no times of a GPU");
+  if (!has_gpu_times(recorded) || recorded.imported)
+    throw UsageError(path.string() + ": it holds no times of a GPU");
   return recorded;
 }
 
@@ -34,19 +35,11 @@ double budget_s(const Options& options, std::size_t subjects) {
   return is_explicit ? 0 : std::max(58.0, 26 * static_cast<double>(subjects) - 46);
 }
 
-// A timeline per size would make up most of the file, so a series keeps only that of its largest size.
-void add_row(Results& results, const Measurement& row) {
-  for (Measurement& earlier : results.measurements) {
-    if (!row.timeline.empty() && same_contender(earlier, row) && static_cast<Subject&>(earlier) == row)
-      earlier.timeline.clear();
-  }
-  results.measurements.push_back(row);
-}
-
 class Run {
  public:
   explicit Run(const Options& options)
       : options_(options),
+        language_(parse_language(options.lang)),
         catalogue_(options.plugins),
         entries_(choose_workloads(options, catalogue_, options.all)),
         inputs_(read_inputs(options, entries_)),
@@ -54,6 +47,8 @@ class Run {
         budget_s_(budget_s(options, plans_.size())),
         watch_(watch_from(options)),
         job_(job_from(options)) {
+    if ((options.refine && options.no_refine) || (options.one_shot && options.no_one_shot))
+      throw UsageError("an option and its --no- form contradict each other");
     if (!options.repeat.empty()) job_.repeat = parse_count("--repeat", options.repeat, most_repeats);
     job_.sizes_were_asked = !options.sizes.empty() || !inputs_.empty();
     job_.inputs = inputs_.refs();
@@ -77,7 +72,7 @@ class Run {
       const Machine machine = survey_machine(options_, job_, watch_, progress).machine;
       if (!machine.gpu) throw Unavailable("there is no GPU to run on, since " + machine.no_gpu_reason);
     }
-    RunFolder folder(options_.out);
+    RunFolder folder(options_.out, language_);
     for (const std::string& line : inputs_.descriptions()) tell("Read " + line);
     survey(probes, progress);
 
@@ -95,8 +90,7 @@ class Run {
     progress.clear();
     const Results results = finished();
     folder.save(results);
-    print(comparison_text(results, output_width()));
-    for (const std::string& warning : results.warnings) tell("Warning: " + warning);
+    show(results, language_, comparison_text);
     tell(fmt::format("Report: {}  Data: {}", folder.report_path().string(), folder.results_path().string()));
     return interrupted ? 130 : status_of(results);
   }
@@ -119,8 +113,8 @@ class Run {
     job_.hardware.no_gpu_reason = results_.machine.no_gpu_reason;
     if (results_.machine.gpu || !wants_gpu_ || recorded_) return;
 
-    const std::filesystem::path shipped = installation_root() / "share" / "breakeven" / "h100.json";
-    if (options_.against.empty() && std::filesystem::exists(shipped)) recorded_ = load_recording(shipped);
+    if (options_.against.empty() && std::filesystem::exists(shipped_recording()))
+      recorded_ = load_recording(shipped_recording());
     progress.clear();
     tell(fmt::format("There is no GPU to use, since {}. {}", results_.machine.no_gpu_reason,
                      recorded_ ? "This CPU is set against a GPU recorded on another machine."
@@ -129,34 +123,15 @@ class Run {
 
   void sweep(std::size_t number, Progress& progress) {
     const SweepPlan& plan = plans_[number];
-    results_.workloads[plan.workload->name] = {plan.workload->family, plan.workload->formula,
-                                               plan.workload->unit};
     Job job = job_;
-    job.task = Job::Task::sweep;
-    job.subject = plan.subject;
-    job.sizes = plan.sizes;
     if (budget_s_ > 0) {
       job.run_left_s = std::max(1e-6, budget_s_ - (now_s() - start_s_));
       job.budget_s = 0.97 * job.run_left_s * plan.effort_s() / effort_from(number);
     }
-
-    std::size_t step = 0;
-    progress.begin_step(plan.efforts_s[0]);
-    progress.begin_stage(plan.subject.label());
-    Watch watch = watch_;
-    watch.on_tick = [&] { progress.draw(); };
-    watch.on_message = [&](const Message& message) {
-      if (message.kind == Message::Kind::warning) add_warning(results_, message.text);
-      if (message.machine)
-        results_.machine.build.insert(message.machine->build.begin(), message.machine->build.end());
-      if (!message.row) return;
-      if (message.kind == Message::Kind::working)
-        progress.set_detail(count_text(message.row->size) + " " + message.row->series);
-      if (message.kind == Message::Kind::row) add_row(results_, *message.row);
-      if (message.kind == Message::Kind::size_done && ++step < plan.sizes.size())
-        progress.begin_step(plan.efforts_s[step]);
-    };
-    run_sweep(job, watch);
+    const Extras extras{.refines = options_.refine || (!job.sizes_were_asked && !options_.no_refine),
+                        .one_shot = options_.one_shot || (options_.series.empty() && !options_.no_one_shot),
+                        .recorded = recorded_ ? &*recorded_ : nullptr};
+    measure_subject(plan, job, extras, watch_, progress, results_);
   }
 
   [[nodiscard]] Results finished() const {
@@ -184,6 +159,7 @@ class Run {
   }
 
   const Options& options_;
+  Language language_;
   Catalogue catalogue_;
   std::vector<Entry> entries_;
   Inputs inputs_;

@@ -12,7 +12,8 @@
 #include "common/results_file.hpp"
 #include "common/text.hpp"
 #include "harness/cli/console.hpp"
-#include "harness/report/html.hpp"
+#include "harness/report/chapters/chapters.hpp"
+#include "harness/report/forms/forms.hpp"
 
 namespace breakeven {
 namespace fs = std::filesystem;
@@ -25,8 +26,8 @@ std::string utc_now(const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
-RunFolder::RunFolder(const std::string& out)
-    : folder_(out.empty() ? "runs/" + utc_now("%Y%m%d-%H%M%S") : out) {
+RunFolder::RunFolder(const std::string& out, Language language)
+    : folder_(out.empty() ? "runs/" + utc_now("%Y%m%d-%H%M%S") : out), language_(language) {
   std::error_code error;
   const fs::path first = folder_;
   for (int attempt = 2; !fs::create_directories(folder_, error) && !error && out.empty(); ++attempt)
@@ -52,7 +53,8 @@ void RunFolder::keep_earlier_run() const {
 void RunFolder::save(const Results& results) {
   if (!std::exchange(has_saved_, true)) keep_earlier_run();
   replace_file(results_path(), results_text(results));
-  replace_file(report_path(), html_report(results));
+  const Speaking speaking(language_);
+  replace_file(report_path(), html_text(compose_report({results})));
 }
 
 }  // namespace breakeven

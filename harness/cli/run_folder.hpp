@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "common/language.hpp"
 #include "common/results.hpp"
 
 namespace breakeven {
@@ -10,7 +11,7 @@ namespace breakeven {
 class RunFolder {
  public:
   /// The value of --out; without one, a new folder under runs/. Throws UsageError if it cannot be written.
-  explicit RunFolder(const std::string& out);
+  RunFolder(const std::string& out, Language language);
 
   /// The first time, an earlier run's files move to a folder beside them.
   void save(const Results& results);
@@ -22,6 +23,7 @@ class RunFolder {
   void keep_earlier_run() const;
 
   std::filesystem::path folder_;
+  Language language_;
   bool has_saved_ = false;
 };
 

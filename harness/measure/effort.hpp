@@ -7,6 +7,7 @@
 namespace breakeven {
 
 inline constexpr double least_effort_s = 0.3;
+inline constexpr const char* budget_spent = "the time budget is spent; raise --budget";
 
 /// The seconds of searching and of further samples that one size deserves where no budget is tighter. It also
 /// weighs the sizes against each other, for dividing a budget and for the progress bar.

@@ -8,7 +8,7 @@ inline Names names(Type /*tag*/) {
   return {"f32", "f64", "extended", "u8", "i32", "i64"};
 }
 inline Names names(Job::Task /*tag*/) {
-  return {"describe", "probe", "sweep", "verify", "compute"};
+  return {"describe", "probe", "sweep", "verify", "compute", "one_shot"};
 }
 inline Names names(Message::Kind /*tag*/) {
   return {"working", "row", "size_done", "warning", "machine", "error", "finished"};
@@ -42,6 +42,8 @@ void fields(auto field, Job& job) {
   field("repeat", job.repeat);
   field("budget_s", job.budget_s);
   field("run_left_s", job.run_left_s);
+  field("tuning", job.tuning);
+  field("checks", job.checks);
   field("inputs", job.inputs);
   field("outputs", job.outputs);
   field("crashed", job.crashed);

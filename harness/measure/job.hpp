@@ -37,7 +37,7 @@ struct SharedArrayRef {
 };
 
 struct Job {
-  enum class Task : std::uint8_t { describe, probe, sweep, verify, compute };
+  enum class Task : std::uint8_t { describe, probe, sweep, verify, compute, one_shot };
   Task task = Task::describe;
   Hardware hardware;
   std::vector<std::string> plugins;
@@ -54,6 +54,9 @@ struct Job {
   /// This job's part of the budget, and what is left of all of it. Zero: there is none.
   double budget_s = 0;
   double run_left_s = 0;
+  /// For `one_shot`: how its series divides the work, and whether this sample is also checked.
+  Tuning tuning;
+  bool checks = true;
   std::vector<SharedArrayRef> inputs;
   std::vector<SharedArrayRef> outputs;
 

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "common/statistics.hpp"
+#include "harness/measure/effort.hpp"
 #include "harness/measure/phases.hpp"
 #include "harness/measure/trial.hpp"
 
@@ -32,7 +33,7 @@ void trace_phases(Series& series, double call_s, Measurement& row) {
 
 void Race::visit(const Contender& contender, const Tuning& tuning, Measurement& row,
                  const std::function<void(Series&)>& action) {
-  if (now_s() > deadline_s_) throw budget_spent();
+  if (now_s() > deadline_s_) throw Unavailable(budget_spent);
   send_({.kind = Message::Kind::working, .row = contender.row(row, row.size, bench_.problem())});
   bench_.rig().pool().settle();
   with_series(bench_, contender, tuning, row, action);

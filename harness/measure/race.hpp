@@ -9,11 +9,9 @@ namespace breakeven {
 class Race {
  public:
   /// Searches and samples past the fewest share `allowance_s`. Past `deadline_s`, on the clock of `now_s`,
-  /// the race throws `budget_spent()`: a size with only some of its series would bias the verdict.
+  /// the race throws Unavailable: a size with only some of its series would bias the verdict.
   Race(Bench& bench, double allowance_s, double deadline_s, Send send)
       : bench_(bench), allowance_s_(allowance_s), deadline_s_(deadline_s), send_(std::move(send)) {}
-
-  static Unavailable budget_spent() { return Unavailable{"the time budget is spent; raise --budget"}; }
 
   /// `row` is the contender's, without a result; one that is not ok is only passed through. `tuning` is what
   /// the contender chose at the last size, and becomes what it chooses now.

@@ -49,6 +49,10 @@ Rig::Rig(const Hardware& hardware, const Selection& selection, std::unique_ptr<g
   }
 }
 
+void Rig::open_gpu(const Hardware& hardware) {
+  gpu_.emplace(gpu::open_device(static_cast<int>(hardware.device)), hardware.device_memory_bytes);
+}
+
 Bench::Bench(Rig& rig, const Workload& workload, const Request& request, const Source& source)
     : rig_(rig),
       workload_(workload),

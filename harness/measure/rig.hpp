@@ -14,6 +14,9 @@ class Rig {
   /// Opens the GPU unless `hardware` gives a reason not to. `device` replaces it.
   Rig(const Hardware& hardware, const Selection& selection, std::unique_ptr<gpu::Device> device = nullptr);
 
+  /// For a rig that was made without its GPU. Throws Unavailable.
+  void open_gpu(const Hardware& hardware);
+
   [[nodiscard]] const HostInfo& host() const { return host_; }
   cpu::ThreadPool& pool() { return pool_; }
   /// Null, with `no_gpu_reason`, if there is none.

@@ -22,6 +22,7 @@ void do_job(const Job& job, const Send& send) {
   if (job.task == Job::Task::describe || job.task == Job::Task::probe) return probe_task(job, send);
   const Catalogue catalogue(job.plugins);
   const Entry& entry = catalogue.find(job.subject.workload);
+  if (job.task == Job::Task::one_shot) return one_shot_task(job, entry, send);
   Rig rig(job.hardware, job.selection);
   if (job.task == Job::Task::sweep) return sweep_task(job, rig, entry, send);
   if (job.task == Job::Task::verify) return verify_task(job, rig, entry, send);

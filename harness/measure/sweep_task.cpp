@@ -103,7 +103,8 @@ class Sweep {
     // Fixed costs do not grow with the size, so a far larger one is judged as two doublings. To finish its
     // sizes, a subject may borrow a little from those after it.
     const double needed_s = last_needed_s_ * std::min(work / last_work_, 4.0);
-    if (step > 0 && needed_s > left_s + 0.1 * (job_.run_left_s - job_.budget_s)) throw Race::budget_spent();
+    if (step > 0 && needed_s > left_s + 0.1 * (job_.run_left_s - job_.budget_s))
+      throw Unavailable(budget_spent);
     double remaining_s = 0;
     double reserved_s = 0;
     for (std::size_t later = step; later < efforts_s_.size(); ++later) {

@@ -13,6 +13,9 @@ void sweep_task(const Job& job, Rig& rig, const Entry& entry, const Send& send);
 void verify_task(const Job& job, Rig& rig, const Entry& entry, const Send& send);
 void compute_task(const Job& job, Rig& rig, const Entry& entry, const Send& send);
 
+/// This must be the process's first use of CUDA too.
+void one_shot_task(const Job& job, const Entry& entry, const Send& send);
+
 /// A job's data: the user's arrays, mapped, or else the seed.
 class JobData {
  public:

@@ -10,9 +10,12 @@ namespace breakeven {
 void with_series(Bench& bench, const Contender& contender, const Tuning& tuning, Measurement& row,
                  const std::function<void(Series&)>& action);
 
-/// Poisons, calls once, and compares with the reference. It records the errors in the row, or makes it
-/// `wrong`. Returns the time that the call took on the host's clock, less what went into plans and handles,
-/// which is added to the row's set-up.
+/// Compares the last call's outputs with the reference. It records the errors in the row, or makes it
+/// `wrong`.
+void check_outputs(Bench& bench, Series& series, Measurement& row);
+
+/// Poisons, calls once, and checks. Returns the time that the call took on the host's clock, less what went
+/// into plans and handles, which is added to the row's set-up.
 double check_series(Bench& bench, Series& series, Measurement& row);
 
 }  // namespace breakeven

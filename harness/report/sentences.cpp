@@ -1,5 +1,4 @@
-#include <fmt/format.h>
-
+#include "common/language.hpp"
 #include "common/series_names.hpp"
 #include "common/text.hpp"
 #include "harness/analysis/analysis.hpp"
@@ -9,47 +8,64 @@ namespace breakeven {
 namespace {
 
 std::string without_verdict(const Results& results, const Rows& rows) {
-  if (rows.sizes().empty()) return "No series has a verified time.";
+  if (rows.sizes().empty()) return tr("No series has a verified time.");
   const Index size = rows.sizes().back();
   const Measurement* cpu = rows.fastest_at(size, on_cpu);
-  const Measurement* best =
-      cpu != nullptr ? cpu : rows.fastest_at(size, [](const Measurement&) { return true; });
-  std::string why = "no size has a verified time on both the CPU and the GPU";
+  const Measurement* best = cpu != nullptr ? cpu : rows.fastest_at(size);
+  std::string why = tr("no size has a verified time on both the CPU and the GPU");
   if (cpu != nullptr && results.recording)
-    why = "the recording has none of these sizes with these parameters";
-  if (cpu != nullptr && !results.recording && !results.machine.gpu) why = "no GPU took part";
-  std::string text =
-      fmt::format("No verdict, since {}. At {} {}, {} takes {}{}", why, count_text(size),
-                  unit_of(results, *best), rows.name_of(*best), seconds_text(best->median_s.value_or(0)),
-                  best->source == Origin::recorded ? ", recorded on another machine" : "");
-  if (const Measurement* serial = rows.fastest_at(size, is_serial); serial != nullptr && serial != best) {
-    text += fmt::format(", {} times as fast as the serial loop",
-                        three_digits(serial->median_s.value_or(0) / best->median_s.value_or(1)));
-  }
-  return text + ".";
+    why = tr("the recording has none of these sizes with these parameters");
+  if (cpu != nullptr && !results.recording && !results.machine.gpu) why = tr("no GPU took part");
+  const Measurement* serial = rows.fastest_at(size, is_serial);
+  return tr("No verdict, since {}. At {}, {} takes {}{}{}.", why,
+            count_text(size) + " " + unit_of(results, *best), rows.name_of(*best),
+            seconds_text(time_of(*best)),
+            best->source == Origin::recorded ? tr(", recorded on another machine") : "",
+            serial != nullptr && serial != best
+                ? tr(", {} times as fast as the serial loop", three_digits(time_of(*serial) / time_of(*best)))
+                : "");
 }
 
 }  // namespace
 
-std::string recorded_note(const Results& results) {
-  const auto is_recorded = [](const Measurement& row) { return row.source == Origin::recorded; };
-  if (!results.recording ||
-      std::none_of(results.measurements.begin(), results.measurements.end(), is_recorded))
-    return "";
-  const Machine& machine = results.recording->machine;
-  return fmt::format("{} Recorded on another machine, on {}: {}, beside {}.", recorded_mark,
-                     results.recording->date.substr(0, 10), machine.gpu ? machine.gpu->name : "a GPU",
-                     machine.cpu.name);
+std::string marked(const std::string& text, Origin source) {
+  constexpr const char* marks[] = {"", "*", "\u2020"};
+  return text.empty() ? text : text + marks[static_cast<int>(source)];
+}
+
+std::string marks_note(const Results& results) {
+  const auto has_rows = [&](Origin source) {
+    return std::any_of(results.measurements.begin(), results.measurements.end(),
+                       [&](const Measurement& row) { return row.source == source; });
+  };
+  const Machine& machine = gpu_machine(results);
+  return sentences(
+      {results.recording && has_rows(Origin::recorded)
+           ? tr("* Recorded on another machine, on {}: {}, beside {}.", results.recording->date.substr(0, 10),
+                machine.gpu ? machine.gpu->name : "GPU", machine.cpu.name)
+           : "",
+       has_rows(Origin::predicted) ? "\u2020 " + tr("Predicted by the cost model, not measured.") : ""});
+}
+
+std::string status_text(const std::vector<const Measurement*>& rows) {
+  Status worst = Status::ok;
+  for (const Measurement* row : rows) worst = std::max(worst, row->status);
+  const std::string texts[] = {"", tr("skipped"), tr("WRONG"), tr("FAILED")};
+  return texts[static_cast<int>(worst)];
+}
+
+std::string title_of(const Scenario& scenario) {
+  return scenario.phrase.empty() ? scenario.name : std::string(translated(scenario.name));
 }
 
 std::string conclusion(const Results& results, const Subject& subject) {
-  for (const Scenario* scenario : all_scenarios) {
-    if (const Verdict* verdict = find_verdict(results, subject, scenario->name)) return verdict->reason;
+  for (const Verdict& verdict : results.verdicts) {
+    if (static_cast<const Subject&>(verdict) == subject) return verdict.reason;
   }
   return without_verdict(results, Rows(results, subject));
 }
 
-std::vector<std::string> missing_rows(const Results& results, const Rows& rows, bool with_skipped) {
+std::vector<std::string> missing_rows(const Results& results, const Rows& rows, Status status) {
   // Rows that differ only in the numbers of their reason are one story, told by the first.
   struct Group {
     const Measurement* first;
@@ -62,14 +78,13 @@ std::vector<std::string> missing_rows(const Results& results, const Rows& rows, 
   };
   std::vector<Group> groups;
   for (const Measurement* row : rows.all()) {
-    if (row->status == Status::ok || (row->status == Status::skipped && !with_skipped)) continue;
+    if (row->status != status) continue;
     // Without a GPU, the head of the output has said why already.
-    if (row->status == Status::skipped && !results.machine.gpu && !is_cpu_series(row->series) &&
+    if (status == Status::skipped && !results.machine.gpu && !is_cpu_series(row->series) &&
         (!results.recording || !is_gpu_series(row->series)))
       continue;
-    auto group = std::find_if(groups.begin(), groups.end(), [&](const Group& g) {
-      return g.first->status == row->status && story(*g.first) == story(*row);
-    });
+    auto group = std::find_if(groups.begin(), groups.end(),
+                              [&](const Group& g) { return story(*g.first) == story(*row); });
     if (group == groups.end()) group = groups.insert(groups.end(), {row, {}, 0});
     const std::string name = rows.name_of(*row);
     if (std::find(group->names.begin(), group->names.end(), name) == group->names.end())
@@ -79,28 +94,35 @@ std::vector<std::string> missing_rows(const Results& results, const Rows& rows, 
   std::vector<std::string> lines;
   for (const Group& group : groups) {
     const Measurement& first = *group.first;
-    const char* status = first.status == Status::wrong ? "WRONG" : "FAILED";
-    const std::string where =
-        group.last_size == first.size
-            ? "size " + count_text(first.size)
-            : fmt::format("sizes {} to {}", count_text(first.size), count_text(group.last_size));
-    lines.push_back(
-        fmt::format("{} {} at {}: {}", first.status == Status::skipped ? "Skipped" : status,
-                    group.names.size() > 4 ? fmt::format("{} series", group.names.size()) : join(group.names),
-                    where, first.reason));
+    const std::string where = group.last_size == first.size
+                                  ? tr("size {}", count_text(first.size))
+                                  : tr("sizes {} to {}", count_text(first.size), count_text(group.last_size));
+    lines.push_back(tr("{} {} at {}: {}", status == Status::skipped ? tr("Skipped") : status_text({&first}),
+                       group.names.size() > 4 ? tr("{} series", group.names.size()) : listed(group.names),
+                       where, retranslated(first.reason)));
   }
   return lines;
 }
 
-std::string cpu_text(const HostInfo& host) {
-  return fmt::format("{}, {} thread{}, {}", host.name, host.threads, host.threads == 1 ? "" : "s", host.isa);
+std::string model_text(const Figures& error) {
+  if (error.empty()) return "";
+  return tr(
+      "From the probe and the declared counts alone, the cost model has a median error of {} on the GPU's "
+      "end-to-end time and {} on the CPU's time, and names the winner at {} of {} sizes.",
+      percent_text(figure(error, "end_to_end_median_error")), percent_text(figure(error, "cpu_median_error")),
+      percent_text(figure(error, "winner_share")), figure(error, "sizes"));
 }
 
-std::string gpu_text(const DeviceInfo& device) {
-  std::string text = fmt::format("{}, CUDA {}", device.name, device.cuda_runtime);
-  if (device.link_generation > 0 && !device.integrated)
-    text += fmt::format(", PCIe {} x{}", device.link_generation, device.link_width);
-  return text;
+std::string cpu_text(const HostInfo& host) {
+  return listed({host.name, host.threads == 1 ? tr("1 thread") : tr("{} threads", host.threads), host.isa});
+}
+
+std::string gpu_text(const Machine& machine) {
+  if (!machine.gpu) return tr("none, since {}", retranslated(machine.no_gpu_reason));
+  const DeviceInfo& device = *machine.gpu;
+  const bool has_link = device.link_generation > 0 && !device.integrated;
+  return listed({device.name, "CUDA " + device.cuda_runtime,
+                 has_link ? fmt::format("PCIe {} x{}", device.link_generation, device.link_width) : ""});
 }
 
 }  // namespace breakeven

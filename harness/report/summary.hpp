@@ -1,4 +1,4 @@
-// The tables and sentences that the terminal and the HTML report share.
+// The tables and sentences that the terminal and the report share.
 #pragma once
 
 #include "harness/analysis/rows.hpp"
@@ -6,29 +6,47 @@
 
 namespace breakeven {
 
-/// What marks a figure that was recorded on another machine, and the note that explains it.
-inline constexpr std::string_view recorded_mark = "*";
-std::string recorded_note(const Results& results);
+/// With "*" if it was recorded on another machine, and a dagger if it is predicted.
+std::string marked(const std::string& text, Origin source);
+/// What those marks mean, if the results have any.
+std::string marks_note(const Results& results);
 
-/// A row per size: best CPU, kernel-only, end to end, and the speed-ups. With more than `most_rows` sizes, an
-/// even choice of them that includes the first and the last.
+/// "skipped", "WRONG" or "FAILED", for the worst of these rows. Empty if all are ok.
+std::string status_text(const std::vector<const Measurement*>& rows);
+
+/// A scenario's name in the current language.
+std::string title_of(const Scenario& scenario);
+
+/// At most `most` sizes, evenly spread, with the first and the last; powers of two where there are enough.
+std::vector<Index> chosen_sizes(std::vector<Index> sizes, std::size_t most);
+
+/// A row per size: best CPU, kernel-only, end to end, and the speed-ups.
 Table size_table(const Results& results, const Rows& rows, std::size_t most_rows);
 
-/// A row per series at the largest size: time, phases and share of the limit. `in_full` adds set-up, first
-/// call, error and sample count.
-Table series_table(const Results& results, const Rows& rows, bool in_full);
+/// A row per series at the largest size: time, phases, share of the limit, and errors.
+Table series_table(const Results& results, const Rows& rows);
 
-/// A row per subject, a column per scenario.
-Table verdict_table(const Results& results);
+/// A row per subject, a column per scenario; against the best CPU, or against the serial one.
+Table verdict_table(const Results& results, bool against_serial = false);
+std::string outcome_text(const Finding& finding);
+
+/// A row per size: from how many operations per byte offloading pays.
+Table intensity_table(const Results& results);
+
+/// The threads, streams and chunks that a row really used.
+std::string tuning_text(const Measurement& row);
 
 /// The sentence on which a subject ends: its verdict from ordinary memory, or else the next one that it has.
 std::string conclusion(const Results& results, const Subject& subject);
 
-/// A line per series and reason that has rows without a time. `with_skipped` false leaves only wrong and
-/// failed ones.
-std::vector<std::string> missing_rows(const Results& results, const Rows& rows, bool with_skipped);
+/// A line per series and reason that has rows of this status.
+std::vector<std::string> missing_rows(const Results& results, const Rows& rows, Status status);
+
+/// How far the cost model is from the measurements. Empty without figures.
+std::string model_text(const Figures& error);
 
 std::string cpu_text(const HostInfo& host);
-std::string gpu_text(const DeviceInfo& device);
+/// Or why there is none.
+std::string gpu_text(const Machine& machine);
 
 }  // namespace breakeven

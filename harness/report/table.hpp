@@ -14,6 +14,10 @@ struct Table {
   std::string caption;
   std::vector<Column> columns;
   std::vector<std::vector<std::string>> rows;
+  /// For its file.
+  std::string name;
+  /// Too long for paper: the HTML has it folded away, and measurements.csv has its numbers.
+  bool is_appendix = false;
 
   /// Removes the columns in which no row has anything.
   void drop_empty_columns() {

@@ -1,7 +1,7 @@
-#include <fmt/format.h>
-
+#include <bit>
 #include <cmath>
 
+#include "common/language.hpp"
 #include "common/text.hpp"
 #include "harness/analysis/analysis.hpp"
 #include "harness/analysis/reasons.hpp"
@@ -10,21 +10,13 @@
 namespace breakeven {
 namespace {
 
-std::string marked(const std::string& text, Origin source) {
-  return source == Origin::recorded && !text.empty() ? text + std::string(recorded_mark) : text;
-}
-
-std::string time_cell(const Measurement* row) {
-  return row == nullptr ? "" : marked(seconds_text(row->median_s.value_or(0)), row->source);
-}
-
 std::string mode_cell(const Measurement* row) {
   return row == nullptr ? "" : row->name().substr(row->series.find('/') + 1);
 }
 
 std::string speed_up_cell(const Measurement* base, const Measurement* row) {
   if (base == nullptr || row == nullptr) return "";
-  const double ratio = base->median_s.value_or(0) / row->median_s.value_or(1);
+  const double ratio = time_of(*base) / time_of(*row);
   return marked((ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio)) + "x", row->source);
 }
 
@@ -32,124 +24,170 @@ std::string error_text(double error) {
   return error == 0 ? "0" : fmt::format("{:.1e}", error);
 }
 
-std::string tuning_cell(const Measurement& row) {
-  const Tuning& tuning = row.tuning;
-  std::vector<std::string> parts;
-  if (tuning.gpu_share > 0) parts.push_back(percent_text(tuning.gpu_share) + " on the GPU");
-  if (tuning.threads > 1) parts.push_back(fmt::format("{} threads", tuning.threads));
-  if (tuning.slot_bytes > 0) {
-    parts.push_back("slots of " + bytes_text(static_cast<double>(tuning.slot_bytes)));
-  } else if (tuning.streams > 1 || (row.phases && row.timeline.size() > 5)) {
-    parts.push_back(fmt::format("{} stream{}, chunks of {}", tuning.streams, tuning.streams == 1 ? "" : "s",
-                                count_text(tuning.chunk_items)));
-  }
-  return join(parts);
-}
-
-std::string outcome_cell(const Verdict* verdict) {
-  if (verdict == nullptr) return "";
-  const std::string size = estimate_text(verdict->size.value_or(0));
-  const std::string texts[] = {"GPU from " + size, "CPU always", "GPU always", "GPU for a while from " + size,
-                               "undecided"};
-  return marked(texts[static_cast<int>(verdict->outcome)], verdict->source);
+// Where a column has no time at any size, "skipped" in each row would only be noise.
+std::string time_cell(const Rows& rows, Index size, const RowFilter& filter) {
+  if (const Measurement* row = rows.fastest_at(size, filter))
+    return marked(seconds_text(time_of(*row)), row->source);
+  const bool is_used = std::any_of(rows.all().begin(), rows.all().end(), [&](const Measurement* row) {
+    return row->status != Status::skipped && filter(*row);
+  });
+  return is_used ? status_text(rows.at(size, filter)) : "";
 }
 
 }  // namespace
 
-Table size_table(const Results& results, const Rows& rows, std::size_t most_rows) {
-  Table table{.columns = {{unit_of(results, *rows.all().front())},
-                          {"best CPU"},
-                          {"", false},
-                          {"kernel-only"},
-                          {"end-to-end"},
-                          {"", false},
-                          {"vs serial"},
-                          {"vs best CPU"},
-                          {"pinned"},
-                          {"CPU vs serial"}}};
-  const std::vector<Index>& sizes = rows.sizes();
-  const auto is_there = [&](const Rows::Filter& filter) {
-    return std::any_of(sizes.begin(), sizes.end(),
-                       [&](Index size) { return rows.fastest_at(size, filter) != nullptr; });
+std::vector<Index> chosen_sizes(std::vector<Index> sizes, std::size_t most) {
+  if (sizes.size() <= most) return sizes;
+  const auto is_between = [first = sizes.front(), last = sizes.back()](Index size) {
+    return size != first && size != last && !std::has_single_bit(static_cast<std::uint64_t>(size));
   };
-  const bool has_end_to_end = is_there(end_to_end.allows);
-  const auto stride = static_cast<std::size_t>(
-      ceil_div(std::max<Index>(1, std::ssize(sizes) - 1), static_cast<Index>(most_rows) - 1));
+  if (2 * std::count_if(sizes.begin(), sizes.end(), is_between) <= std::ssize(sizes) + 4 &&
+      sizes.size() - std::count_if(sizes.begin(), sizes.end(), is_between) > 2)
+    std::erase_if(sizes, is_between);
+  const auto stride = static_cast<std::size_t>(ceil_div(std::ssize(sizes) - 1, static_cast<Index>(most) - 1));
+  std::vector<Index> chosen;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    if (i != 0 && (sizes.size() - 1 - i) % stride != 0) continue;
-    const Measurement* serial = rows.fastest_at(sizes[i], is_serial);
-    const Measurement* cpu = rows.fastest_at(sizes[i], on_cpu);
-    const Measurement* gpu = rows.fastest_at(sizes[i], end_to_end.allows);
-    const Measurement* pinned = rows.fastest_at(
-        sizes[i], [](const Measurement& row) { return from_pinned.allows(row) && !end_to_end.allows(row); });
-    table.rows.push_back({count_text(sizes[i]), time_cell(cpu), mode_cell(cpu),
-                          time_cell(rows.fastest_at(sizes[i], kernel_only.allows)), time_cell(gpu),
-                          mode_cell(gpu), speed_up_cell(serial, gpu), speed_up_cell(cpu, gpu),
-                          time_cell(pinned), has_end_to_end ? "" : speed_up_cell(serial, cpu)});
+    if (i == 0 || (sizes.size() - 1 - i) % stride == 0) chosen.push_back(sizes[i]);
+  }
+  return chosen;
+}
+
+Table size_table(const Results& results, const Rows& rows, std::size_t most_rows) {
+  Table table{.columns = {{unit_of(results, rows.subject())},
+                          {tr("best CPU")},
+                          {"", false},
+                          {title_of(kernel_only())},
+                          {title_of(end_to_end())},
+                          {"", false},
+                          {tr("vs serial")},
+                          {tr("vs best CPU")},
+                          {title_of(from_pinned())},
+                          {tr("CPU vs serial")}}};
+  const bool has_end_to_end = std::any_of(rows.sizes().begin(), rows.sizes().end(), [&](Index size) {
+    return rows.fastest_at(size, end_to_end().allows) != nullptr;
+  });
+  const RowFilter only_pinned = [](const Measurement& row) {
+    return from_pinned().allows(row) && !end_to_end().allows(row);
+  };
+  for (const Index size : chosen_sizes(rows.sizes(), most_rows)) {
+    const Measurement* serial = rows.fastest_at(size, is_serial);
+    const Measurement* cpu = rows.fastest_at(size, on_cpu);
+    const Measurement* gpu = rows.fastest_at(size, end_to_end().allows);
+    table.rows.push_back(
+        {count_text(size), time_cell(rows, size, on_cpu), mode_cell(cpu),
+         time_cell(rows, size, kernel_only().allows), time_cell(rows, size, end_to_end().allows),
+         mode_cell(gpu), speed_up_cell(serial, gpu), speed_up_cell(cpu, gpu),
+         time_cell(rows, size, only_pinned), has_end_to_end ? "" : speed_up_cell(serial, cpu)});
   }
   table.drop_empty_columns();
   return table;
 }
 
-Table series_table(const Results& results, const Rows& rows, bool in_full) {
-  Table table{.columns = {{"series", false},
-                          {"median"},
-                          {"upload"},
-                          {"kernel"},
-                          {"download"},
-                          {"traced call"},
-                          {"overlap"},
-                          {"share"},
-                          {"of limit", false},
-                          {"tuning", false},
-                          {"set-up"},
-                          {"first call"},
-                          {"largest error"},
-                          {"mean error"},
-                          {"samples"}}};
+Table series_table(const Results& results, const Rows& rows) {
   if (rows.sizes().empty()) return {};
-  table.caption =
-      fmt::format("At {} {}", count_text(rows.sizes().back()), unit_of(results, *rows.all().front()));
-  for (const Measurement* row : rows.timed_at(rows.sizes().back(), [](const Measurement&) { return true; })) {
+  Table table{
+      .caption = tr("At {}", count_text(rows.sizes().back()) + " " + unit_of(results, rows.subject())),
+      .columns = {{tr("series"), false},
+                  {tr("median")},
+                  {tr("upload")},
+                  {tr("kernel")},
+                  {tr("download")},
+                  {tr("overlap")},
+                  {tr("share")},
+                  {tr("of limit"), false},
+                  {tr("tuning"), false},
+                  {tr("largest error")},
+                  {tr("mean error")}}};
+  for (const Measurement* row : rows.timed_at(rows.sizes().back())) {
     const auto time = [&](double seconds) {
       return marked(seconds > 0 ? seconds_text(seconds) : "", row->source);
     };
+    const auto error = [&](std::optional<double> value) {
+      return marked(value ? error_text(*value) : "", row->source);
+    };
     const Phases phases = row->phases.value_or(Phases{});
     const bool can_overlap = row->tuning.streams > 1 && phases.upload_s + phases.download_s > 0;
-    std::vector<std::string>& cells = table.rows.emplace_back();
-    cells = {rows.name_of(*row),
-             time_cell(row),
-             time(phases.upload_s),
-             (phases.kernel_s > 0 && row->tuning.mapped != Mapped::none ? "with bus " : "") +
-                 time(phases.kernel_s),
-             time(phases.download_s),
-             time(in_full ? phases.traced_s : 0),
-             marked(can_overlap ? percent_text(phases.overlap) : "", row->source),
-             marked(row->limit_share ? percent_text(*row->limit_share) : "", row->source),
-             row->limit};
-    const auto error = [&](std::optional<double> value) {
-      return marked(error_text(value.value_or(0)), row->source);
-    };
-    cells.insert(cells.end(), {in_full || !row->setting.empty() ? tuning_cell(*row) : "",
-                               time(in_full ? row->setup_s.value_or(0) : 0),
-                               time(in_full ? row->first_call_s.value_or(0) : 0), error(row->max_error),
-                               error(row->mean_error), in_full ? std::to_string(row->samples_s.size()) : ""});
+    const bool is_on_bus = phases.kernel_s > 0 && row->tuning.mapped != Mapped::none;
+    table.rows.push_back({rows.name_of(*row), time(time_of(*row)), time(phases.upload_s),
+                          is_on_bus ? tr("with bus {}", time(phases.kernel_s)) : time(phases.kernel_s),
+                          time(phases.download_s),
+                          marked(can_overlap ? percent_text(phases.overlap) : "", row->source),
+                          marked(row->limit_share ? percent_text(*row->limit_share) : "", row->source),
+                          std::string(translated(row->limit)), row->setting.empty() ? "" : tuning_text(*row),
+                          error(row->max_error), error(row->mean_error)});
   }
   table.drop_empty_columns();
   return table;
 }
 
-Table verdict_table(const Results& results) {
-  Table table{.columns = {{"workload", false}}};
-  for (const Scenario* scenario : all_scenarios)
-    table.columns.push_back({std::string(scenario->name), false});
-  if (results.verdicts.empty()) return {};
+std::string tuning_text(const Measurement& row) {
+  const Tuning& tuning = row.tuning;
+  std::vector<std::string> parts;
+  if (tuning.gpu_share > 0) parts.push_back(tr("{} on the GPU", percent_text(tuning.gpu_share)));
+  if (tuning.threads > 1) parts.push_back(tr("{} threads", tuning.threads));
+  if (tuning.slot_bytes > 0) {
+    parts.push_back(tr("slots of {}", bytes_text(static_cast<double>(tuning.slot_bytes))));
+  } else if (tuning.streams > 1 || (row.phases && row.timeline.size() > 5)) {
+    parts.push_back(tuning.streams == 1 ? tr("1 stream") : tr("{} streams", tuning.streams));
+    parts.push_back(tr("chunks of {}", count_text(tuning.chunk_items)));
+  }
+  return listed(parts);
+}
+
+std::string outcome_text(const Finding& finding) {
+  const std::string size = estimate_text(finding.size.value_or(0));
+  const std::string texts[] = {tr("GPU from {}", size), tr("CPU always"), tr("GPU always"),
+                               tr("GPU for a while from {}", size), tr("undecided")};
+  return texts[static_cast<int>(finding.outcome)];
+}
+
+Table verdict_table(const Results& results, bool against_serial) {
+  const std::vector<Scenario> scenarios = scenarios_of(results);
+  Table table{.columns = {{tr("workload"), false}}};
+  for (const Scenario& scenario : scenarios) table.columns.push_back({title_of(scenario), false});
+  bool has_any = false;
   for (const Subject& subject : subjects_of(results)) {
+    const Rows rows(results, subject);
     std::vector<std::string>& cells = table.rows.emplace_back(1, subject.label());
-    for (const Scenario* scenario : all_scenarios)
-      cells.push_back(outcome_cell(find_verdict(results, subject, scenario->name)));
+    for (const Scenario& scenario : scenarios) {
+      const Verdict* verdict = find_verdict(results, subject, scenario.name);
+      const std::optional<Finding> finding = verdict == nullptr ? std::nullopt
+                                             : against_serial   ? verdict->against_serial
+                                                                : static_cast<const Finding&>(*verdict);
+      std::vector<const Measurement*> faulty = rows.all();
+      std::erase_if(faulty, [&](const Measurement* row) {
+        return row->status == Status::skipped || !scenario.allows(*row);
+      });
+      cells.push_back(finding ? marked(outcome_text(*finding), verdict->source) : status_text(faulty));
+      has_any = has_any || finding;
+    }
   }
   table.drop_empty_columns();
+  return has_any ? table : Table();
+}
+
+Table intensity_table(const Results& results) {
+  Table table{.caption = tr("From how many operations per byte the GPU wins"),
+              .columns = {{tr("workload"), false},
+                          {tr("size")},
+                          {title_of(end_to_end()), false},
+                          {title_of(from_pinned()), false}}};
+  std::map<std::pair<std::string, Index>, std::array<std::string, 2>> cells;
+  for (const Intensity& entry : results.intensity) {
+    const Finding& finding = entry.flops_per_byte;
+    const std::string from = three_digits(finding.size.value_or(0)) +
+                             (finding.low && finding.high ? " " + tr("({} to {})", three_digits(*finding.low),
+                                                                     three_digits(*finding.high))
+                                                          : "");
+    cells[{Subject{entry.workload, entry.dtype}.label(), entry.size}]
+         [entry.scenario == end_to_end().name ? 0 : 1] =
+             marked(finding.outcome == Outcome::crossover ? tr("GPU from {}", from)
+                    : finding.size                        ? tr("GPU for a while from {}", from)
+                                                          : outcome_text(finding),
+                    entry.source);
+  }
+  for (const auto& [where, texts] : cells)
+    table.rows.push_back({where.first, count_text(where.second), texts[0], texts[1]});
   return table;
 }
 

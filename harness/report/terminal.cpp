@@ -1,8 +1,9 @@
 #include "harness/report/terminal.hpp"
 
-#include <fmt/format.h>
-
+#include "common/language.hpp"
 #include "common/text.hpp"
+#include "harness/analysis/prediction.hpp"
+#include "harness/report/lines.hpp"
 #include "harness/report/probe_tables.hpp"
 #include "harness/report/summary.hpp"
 
@@ -10,31 +11,60 @@ namespace breakeven {
 namespace {
 
 std::string paragraph(std::string_view text, std::size_t width, std::string_view indent = "") {
+  if (text.empty()) return "";
+  const std::string plain = printable(text);
+  if (width <= indent.size()) return std::string(indent) + plain + "\n";
   std::string lines;
-  std::string line(indent);
-  for (const std::string& word : split(printable(text), ' ')) {
-    if (width > 0 && line.size() > indent.size() && line.size() + 1 + word.size() > width) {
-      lines += line + "\n";
-      line = indent;
-    }
-    line += (line.size() > indent.size() ? " " : "") + word;
-  }
-  return lines + line + "\n";
+  for (const std::string& line : wrapped(plain, static_cast<double>(width - indent.size()), columns_of))
+    lines += std::string(indent) + line + "\n";
+  return lines;
+}
+
+std::string spaced(const std::string& text) {
+  return text.empty() ? "" : "\n" + text;
 }
 
 std::string start_up_text(const Results& results) {
   const Figures& figures = results.probe.figures;
   if (!figures.contains("context_s")) return "";
-  std::string text = fmt::format("Not in these times: creating the context ({}), the first launch ({})",
-                                 seconds_text(figure(figures, "context_s")),
-                                 seconds_text(figure(figures, "first_launch_s")));
-  if (figures.contains("example_host_alloc_s")) {
-    text += fmt::format(", and per {} allocation ({}) and pinning ({})",
-                        bytes_text(figure(figures, "example_bytes")),
-                        seconds_text(figure(figures, "example_malloc_s")),
-                        seconds_text(figure(figures, "example_host_alloc_s")));
+  const auto time = [&](const char* name) { return seconds_text(figure(figures, name)); };
+  return tr(
+      "Not in the warm times: creating the context ({}), the first launch ({}){}.", time("context_s"),
+      time("first_launch_s"),
+      figures.contains("example_host_alloc_s")
+          ? tr(", and per {} allocation ({}) and pinning ({})", bytes_text(figure(figures, "example_bytes")),
+               time("example_malloc_s"), time("example_host_alloc_s"))
+          : "");
+}
+
+std::string verdict_tables_text(const Results& results) {
+  Table best = verdict_table(results);
+  Table serial = verdict_table(results, true);
+  best.caption = tr("Against the best CPU series");
+  serial.caption = tr("Against the serial CPU");
+  return spaced(table_text(serial, "")) + spaced(table_text(best, ""));
+}
+
+Table range_table(const Results& results) {
+  const Results fast = predicted_with(results, at_best, at_best);
+  const Results slow = predicted_with(results, at_worst, at_worst);
+  const Subject& subject = results.measurements.front();
+  const Rows low(fast, subject);
+  const Rows high(slow, subject);
+  Table table{.caption = tr("Predicted time per call"),
+              .columns = {{unit_of(results, subject)},
+                          {"CPU"},
+                          {title_of(end_to_end())},
+                          {title_of(from_pinned())},
+                          {title_of(resident_data())}}};
+  for (const Index size : chosen_sizes(low.sizes(), 9)) {
+    std::vector<std::string>& cells = table.rows.emplace_back(1, count_text(size));
+    for (const RowFilter& filter :
+         {RowFilter(on_cpu), end_to_end().allows, from_pinned().allows, resident_data().allows})
+      cells.push_back(tr("{} to {}", seconds_text(time_of(*low.fastest_at(size, filter))),
+                         seconds_text(time_of(*high.fastest_at(size, filter)))));
   }
-  return text + ".";
+  return table;
 }
 
 }  // namespace
@@ -48,14 +78,15 @@ std::string table_text(const Table& table, std::string_view indent) {
   for (auto& cells : lines) {
     for (std::size_t i = 0; i < widths.size(); ++i) {
       cells[i] = printable(cells[i]);
-      widths[i] = std::max(widths[i], cells[i].size());
+      widths[i] = std::max(widths[i], columns_of(cells[i]));
     }
   }
-  std::string text = table.caption.empty() ? "" : fmt::format("{}{}:\n", indent, printable(table.caption));
+  std::string text =
+      table.caption.empty() ? "" : std::string(indent) + tr("{}:", printable(table.caption)) + "\n";
   for (const auto& cells : lines) {
     std::string line(indent);
     for (std::size_t i = 0; i < widths.size(); ++i) {
-      const std::string padding(widths[i] - cells[i].size(), ' ');
+      const std::string padding(widths[i] - columns_of(cells[i]), ' ');
       if (i > 0) line += table.columns[i].title.empty() ? " " : "  ";
       line += table.columns[i].is_number ? padding + cells[i] : cells[i] + padding;
     }
@@ -65,10 +96,8 @@ std::string table_text(const Table& table, std::string_view indent) {
 }
 
 std::string machine_text(const Results& results) {
-  const Machine& machine = results.machine;
-  return fmt::format(
-      "CPU: {}\nGPU: {}\n", printable(cpu_text(machine.cpu)),
-      printable(machine.gpu ? gpu_text(*machine.gpu) : "none, since " + machine.no_gpu_reason));
+  return fmt::format("CPU: {}\nGPU: {}\n", printable(cpu_text(results.machine.cpu)),
+                     printable(gpu_text(results.machine)));
 }
 
 std::string comparison_text(const Results& results, std::size_t width) {
@@ -76,18 +105,48 @@ std::string comparison_text(const Results& results, std::size_t width) {
   const std::vector<Subject> subjects = subjects_of(results);
   for (const Subject& subject : subjects) {
     const Rows rows(results, subject);
-    text += fmt::format("\n{}\n{}", printable(subject.label()),
-                        table_text(size_table(results, rows, results.inputs.empty() ? 10 : 12)));
-    if (!rows.sizes().empty()) text += "\n" + table_text(series_table(results, rows, false));
-    for (const std::string& line : missing_rows(results, rows, true)) text += paragraph(line, width, "  ");
+    text += "\n" + printable(subject.label()) + "\n" +
+            table_text(size_table(results, rows, results.inputs.empty() ? 10 : 12)) +
+            spaced(table_text(series_table(results, rows)));
+    for (const Status status : {Status::skipped, Status::wrong, Status::failed}) {
+      for (const std::string& line : missing_rows(results, rows, status))
+        text += paragraph(line, width, "  ");
+    }
   }
-  if (!results.verdicts.empty()) text += "\n" + table_text(verdict_table(results), "");
-  for (const std::string& note : {recorded_note(results), start_up_text(results)}) {
-    if (!note.empty()) text += paragraph(note, width);
-  }
+  text += spaced(table_text(intensity_table(results), "")) + verdict_tables_text(results);
+  for (const std::string& note : {marks_note(results), start_up_text(results), model_text(results.model)})
+    text += paragraph(note, width);
   for (const Subject& subject : subjects)
-    text += "\n" + paragraph(subject.label() + ": " + conclusion(results, subject), width);
+    text += "\n" + paragraph(tr("{}: {}", subject.label(), conclusion(results, subject)), width);
   return text;
+}
+
+std::string every_verdict_text(const Results& results, std::size_t width) {
+  std::string text = verdict_tables_text(results) + paragraph(marks_note(results), width);
+  const bool has_several = subjects_of(results).size() > 1;
+  for (const Verdict& verdict : results.verdicts)
+    text +=
+        "\n" + paragraph(has_several ? tr("{}: {}", verdict.label(), verdict.reason) : verdict.reason, width);
+  return text.substr(text.find_first_not_of('\n'));
+}
+
+std::string prediction_text(const Results& results, std::size_t width) {
+  const std::string& dtype = results.measurements.front().dtype;
+  const auto side = [&](const std::string& name, const Figures& limits, const std::string& prefix,
+                        const char* memory) {
+    return listed({name, rate_text(figure(limits, prefix + "_flops_" + dtype), "FLOP/s"),
+                   tr("memory at {}", rate_text(figure(limits, memory)))});
+  };
+  const Machine& machine = gpu_machine(results);
+  return paragraph(
+             "CPU: " + side(cpu_text(results.machine.cpu), results.limits, "cpu", "cpu_read_bytes_per_s"),
+             width) +
+         paragraph("GPU: " + listed({side(machine.gpu ? machine.gpu->name : "", gpu_limits(results), "gpu",
+                                          "gpu_copy_bytes_per_s"),
+                                     tr("bus at {}",
+                                        rate_text(figure(gpu_limits(results), "upload_bytes_per_s")))}),
+                   width) +
+         spaced(table_text(range_table(results), "")) + "\n" + every_verdict_text(results, width);
 }
 
 std::string probe_text(const Results& results, std::size_t width) {

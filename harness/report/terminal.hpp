@@ -15,6 +15,12 @@ std::string machine_text(const Results& results);
 /// Two tables per subject, and at the end a sentence for each. Sentences are wrapped at `width`; zero: never.
 std::string comparison_text(const Results& results, std::size_t width);
 
+/// Only the verdicts, but each with its reason.
+std::string every_verdict_text(const Results& results, std::size_t width);
+
+/// The machine that is assumed, the range of each side's times, and the verdicts.
+std::string prediction_text(const Results& results, std::size_t width);
+
 /// Each part of the probe: its question, its figures and its advice.
 std::string probe_text(const Results& results, std::size_t width);
 

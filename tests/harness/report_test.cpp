@@ -1,9 +1,18 @@
 #include <gmock/gmock.h>
 
+#include <regex>
+
+#include "common/language.hpp"
+#include "common/modules.hpp"
+#include "common/results_file.hpp"
+#include "common/text.hpp"
 #include "harness/analysis/analysis.hpp"
-#include "harness/report/chart.hpp"
-#include "harness/report/html.hpp"
+#include "harness/report/chapters/chapters.hpp"
+#include "harness/report/charts/styles.hpp"
+#include "harness/report/forms/forms.hpp"
+#include "harness/report/lines.hpp"
 #include "harness/report/terminal.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/synthetic.hpp"
 
 namespace breakeven::testing {
@@ -31,6 +40,27 @@ TEST(Terminal, ARowHasBothSidesAndBothSpeedUpsAndTheTextEndsOnTheVerdict) {
   EXPECT_THAT(text, ::testing::EndsWith("\ntoy (f32, dim=2): " + results.verdicts.at(0).reason + "\n"));
 }
 
+// HTML, Markdown, and all of the LaTeX.
+std::vector<std::string> forms_of(const std::vector<Results>& runs, const std::string& title = "") {
+  const Document document = compose_report(runs, title);
+  std::string latex;
+  for (const auto& file : latex_files(document)) latex += file.second;
+  return {html_text(document), markdown_text(document), latex};
+}
+
+template <class Block>
+Block block_named(const Document& document, const std::string& name) {
+  for (const Document::Block& block : document.blocks()) {
+    if (const auto* found = std::get_if<Block>(&block); found != nullptr && found->name == name)
+      return *found;
+  }
+  throw std::runtime_error("there is no " + name);
+}
+
+Results h100() {
+  return load_results(installation_root() / "share" / "breakeven" / "h100.json");
+}
+
 TEST(Reports, MarkEveryRecordedFigure) {
   Results results = example();
   results.recording = Recording{.machine = {.gpu = DeviceInfo{.name = "Other GPU"}}};
@@ -40,31 +70,164 @@ TEST(Reports, MarkEveryRecordedFigure) {
   EXPECT_THAT(comparison_text(results, 0),
               AllOf(ContainsRegex("16.8 ms threads +168 us\\* +33.6 ms\\* pageable +4.00x\\* +0.500x\\*\n"),
                     HasSubstr("CPU always*"), HasSubstr("* Recorded on another machine")));
-  EXPECT_THAT(html_report(results), AllOf(HasSubstr("GPU, end to end, recorded"), HasSubstr("33.6 ms*"),
-                                          HasSubstr("Other GPU"), Not(HasSubstr("best CPU, recorded"))));
+  EXPECT_THAT(forms_of({results})[0], AllOf(HasSubstr("GPU, end-to-end (recorded)"), HasSubstr("33.6 ms*"),
+                                            HasSubstr("Other GPU"), Not(HasSubstr(">best CPU (recorded)"))));
+  const Document document = compose_report({results});
+  for (const Document::Block& block : document.blocks()) {
+    if (const auto* chart = std::get_if<Chart>(&block)) {
+      EXPECT_THAT(chart_svg(*chart), ContainsRegex("[Rr]ecorded[^<]*</text>")) << chart->name;
+    }
+  }
+}
+
+TEST(Reports, MarkWrongAndSkippedRowsAndGiveThemNoTime) {
+  Results results = example();
+  results.machine.gpu = DeviceInfo{};
+  for (Measurement& row : results.measurements) {
+    if (row.size != 1 << 24 || row.series == "cpu/threads" || row.series == "gpu/kernel") continue;
+    row.status = row.series == "cpu/serial" ? Status::skipped : Status::wrong;
+    row.median_s = 77.7;
+  }
+  const Document document = compose_report({results});
+  EXPECT_THAT(chart_svg(block_named<Chart>(document, "toy-time")),
+              AllOf(HasSubstr("Not shown (WRONG): gpu/pageable, at size 16M"),
+                    HasSubstr("Not shown (skipped): cpu/serial")));
+  EXPECT_THAT(block_named<Table>(document, "toy-sizes").rows.back(), ::testing::Contains("WRONG"));
+  EXPECT_THAT(block_named<Table>(document, "toy-statistics").rows.front(), ::testing::Contains("skipped"));
+  EXPECT_THAT(forms_of({results}), ::testing::Each(Not(HasSubstr("77.7 s"))));
+  EXPECT_THAT(measurements_csv({results}), HasSubstr("16777216,gpu/pageable,,,measured,wrong,15,,,,,"));
+}
+
+TEST(Reports, GiveMedianMeanAndStandardDeviation) {
+  Results results;
+  add_series(
+      results, "cpu/serial", [](double /*n*/) { return 2e-3; }, 0, 512, 512);
+  results.measurements[0].samples_s = {1e-3, 2e-3, 6e-3};
+  EXPECT_THAT(block_named<Table>(compose_report({results}), "toy-statistics").rows[0],
+              ::testing::ElementsAre("512", "cpu/serial", "2.00 ms", "3.00 ms", "2.65 ms", "3"));
+  EXPECT_THAT(
+      measurements_csv({results}),
+      AllOf(::testing::StartsWith("\xef\xbb\xbfrun,workload,dtype,param_dim,size,"),
+            HasSubstr("\r\n1,toy,f32,2,512,cpu/serial,,,measured,ok,3,0.002,0.003,0.00264575,0.001,0.006,")));
 }
 
 TEST(Reports, UsersTextStaysText) {
-  const std::string hostile = "<script>\"'&\x1b";
+  const std::string hostile = "=1+1 <script>\"'\x1b\xff a_b & 50% \\input{x} [y](z) |";
   Results results = example();
   results.command = results.machine.cpu.name = results.machine.no_gpu_reason = hostile;
   results.inputs = results.warnings = {hostile};
-  results.workloads[hostile] = {hostile, hostile, hostile};
+  results.workloads[hostile] = {hostile, "", hostile};
   for (Measurement& row : results.measurements) row.workload = row.variant = row.setting = hostile;
   results.measurements[3].status = Status::wrong;
   results.measurements[3].reason = hostile;
   analyse(results);
-  EXPECT_THAT(html_report(results), AllOf(Not(HasSubstr("<script")), Not(HasSubstr("\x1b")),
-                                          HasSubstr("&#60;script&#62;&#34;&#39;&#38;")));
   EXPECT_THAT(comparison_text(results, 80), Not(HasSubstr("\x1b")));
+  results.command.clear();
+  const std::vector<std::string> forms = forms_of({results, results}, hostile);
+  EXPECT_THAT(forms, ::testing::Each(
+                         AllOf(Not(HasSubstr("\x1b")), Not(HasSubstr("\xff")), Not(HasSubstr(" <script>")))));
+  EXPECT_THAT(forms[0], HasSubstr("=1+1 &#60;script&#62;&#34;&#39;"));
+  EXPECT_THAT(forms[1], HasSubstr(R"(a\_b \& 50% \\input{x} \[y\](z) \|)"));
+  EXPECT_THAT(forms[2],
+              AllOf(HasSubstr(R"(a\_b \& 50\% \textbackslash{}input\{x\})"), Not(HasSubstr("\\input{x}"))));
+  EXPECT_THAT(measurements_csv({results}),
+              AllOf(HasSubstr(",\"'=1+1 <script>\"\"'"), Not(HasSubstr(",=")), Not(HasSubstr(",\"="))));
+  for (const auto& file : latex_files(compose_report({results})))
+    EXPECT_THAT(file.first, ::testing::MatchesRegex("[a-z]*/?[a-z0-9-]+\\.tex"));
 }
 
-TEST(Chart, PlacesOnePointAndIsEmptyWithoutAny) {
-  const std::string svg =
-      chart_svg({.title = "t", .size_unit = "pairs", .lines = {{"one", "cpu/simd", false, {{512, 1e-6}}}}});
-  EXPECT_THAT(svg, AllOf(HasSubstr("translate(340.0 181.0)"), HasSubstr(">512<"), HasSubstr(">1 us<"),
-                         Not(HasSubstr("nan"))));
-  EXPECT_EQ(chart_svg({}), "");
+TEST(Reports, OfARealRunHaveEveryChartAndNoNumberThatIsNone) {
+  const Document document = compose_report({h100()});
+  for (const char* name :
+       {"overview", "distance-time", "distance-speed-up", "distance-series", "distance-limits",
+        "distance-phases", "distance-variants", "distance-reuse", "distance-model", "distance-error",
+        "roofline-f32", "intensity-predicted", "timeline", "pairwise-by-dim", "probe-bus", "probe-cpu"})
+    EXPECT_GT(chart_numbers(block_named<Chart>(document, name)).size(), 2) << name;
+  const std::string html = html_text(document);
+  for (const char* word : {"nan ", "nan\"", "inf ", "inf\""})
+    EXPECT_EQ(html.find(word), std::string::npos) << word;
+}
+
+TEST(Reports, ChartEachSweptOption) {
+  Results results;
+  for (const int threads : {1, 2, 4}) {
+    add_series(
+        results, "cpu/threads", [=](double /*n*/) { return 1.0 / threads; }, 0, 512, 512);
+    results.measurements.back().setting = "threads=" + std::to_string(threads);
+  }
+  EXPECT_THAT(chart_numbers(block_named<Chart>(compose_report({results}), "toy-by-threads")).back(),
+              ::testing::ElementsAre("cpu/threads", "measured", "4", "0.25", "", "", ""));
+}
+
+TEST(Reports, OfSeveralRunsCompareTheirMachines) {
+  Results slower = example();
+  slower.machine.cpu.name = "Other CPU";
+  for (Measurement& row : slower.measurements) {
+    if (row.series.starts_with("cpu")) row.samples_s = {(row.median_s = 9 * time_of(row)).value()};
+  }
+  const Document document = compose_report({example(), slower});
+  EXPECT_THAT(block_named<Table>(document, "machines-verdicts").rows.at(0),
+              ::testing::ElementsAre("toy (f32, dim=2)", "end-to-end", "CPU always", "GPU always"));
+  EXPECT_THAT(block_named<Table>(document, "machines").rows.at(0).at(2), HasSubstr("Other CPU"));
+  EXPECT_FALSE(block_named<Chart>(document, "run-2-toy-time").empty());
+}
+
+TEST(Chinese, LeavesNoEnglishSentenceInARealReport) {
+  Results results = h100();
+  results.command.clear();
+  const Speaking speaking(Language::zh);
+  const std::regex english("[a-z]{2,} [a-z]{2,} [a-z]{2,}");
+  for (const std::string& line : split(markdown_text(compose_report({results})), '\n'))
+    EXPECT_FALSE(std::regex_search(line, english)) << line;
+}
+
+TEST(Chinese, TranslatesStoredMessagesAndLeavesOtherTextAlone) {
+  const Speaking speaking(Language::zh);
+  EXPECT_EQ(retranslated("no NVIDIA driver is installed, and the recording has no figure for this problem"),
+            "未安装 NVIDIA 驱动程序，且录制数据中没有此问题的结果");
+  EXPECT_EQ(retranslated("mine: {0} at home, really"), "mine: {0} at home, really");
+  EXPECT_THAT(wrapped("一二三，四五 six", 6, columns_of), ::testing::ElementsAre("一二", "三，四", "五 six"));
+  EXPECT_EQ(table_text({.columns = {{"规模"}, {"b"}}, .rows = {{"1", "2"}}}, ""), "规模  b\n   1  2\n");
+}
+
+TEST(Charts, NoTwoStylesLookAlikeInGreyscale) {
+  std::set<std::pair<std::string, bool>> looks;
+  for (int style = 0; style < styles::count; ++style)
+    looks.emplace(styles::style_of(style).marker, styles::style_of(style).hollow);
+  EXPECT_EQ(looks.size(), styles::count);
+}
+
+TEST(Charts, PlaceOnePointAndHaveUnits) {
+  const Plot plot{{"size", Quantity::count}, {"time", Quantity::seconds}, {{{"one"}, {{512, 1e-6}}}}};
+  EXPECT_THAT(chart_svg({.content = plot}),
+              AllOf(HasSubstr(">512<"), HasSubstr(">1 \u00b5s<"), HasSubstr("one: 1.00 \u00b5s at 512"),
+                    Not(HasSubstr("nan"))));
+  EXPECT_TRUE(Chart().empty());
+}
+
+TEST(ReportCommand, WritesEveryFormAndSaysWhatIsMissingWithoutTheConverter) {
+  const Sandbox sandbox;
+  sandbox.write("results.json", results_text(example()));
+  const Ending ending =
+      sandbox.run("report results.json --out 'a b' --lang zh --title 标题", "env PATH=/nowhere");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  EXPECT_THAT(ending.err, HasSubstr("rsvg-convert was not found"));
+  for (const char* file : {"report.html", "report.md", "report.tex"})
+    EXPECT_THAT(sandbox.read(std::string("a b/") + file), AllOf(HasSubstr("标题"), HasSubstr("CPU 更快")));
+  for (const char* file : {"measurements.csv", "figures/toy-time.svg", "figures/toy-time.csv",
+                           "figures/toy-time.tex", "tables/verdicts.tex"})
+    EXPECT_NE(sandbox.read(std::string("a b/") + file), "");
+}
+
+TEST(ReportCommand, NamesAFileThatIsCutShortOrNewer) {
+  const Sandbox sandbox;
+  const std::string text = results_text(example());
+  sandbox.write("short.json", text.substr(0, text.size() / 2));
+  sandbox.write("newer.json", R"({"format": 2})");
+  EXPECT_THAT(sandbox.run("report short.json --out out").err, HasSubstr("short.json: the file is cut short"));
+  EXPECT_THAT(sandbox.run("report newer.json --out out").err, HasSubstr("its format is 2"));
+  EXPECT_EQ(sandbox.run("report newer.json --out out").status, 2);
+  EXPECT_FALSE(std::filesystem::exists(sandbox.path("out")));
 }
 
 }  // namespace

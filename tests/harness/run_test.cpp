@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "common/modules.hpp"
 #include "common/results_file.hpp"
@@ -52,11 +53,50 @@ TEST(Run, MeasuresEverySeriesAndEndsOnAVerdict) {
   }
   EXPECT_GT(rows_of(results, "gpu/staged")[1].tuning.slot_bytes, 0);
   EXPECT_GT(rows_of(results, "hybrid")[1].tuning.gpu_share, 0);
-  ASSERT_EQ(results.verdicts.size(), 4);
+  ASSERT_EQ(results.verdicts.size(), 5);
   EXPECT_THAT(ending.out, ::testing::EndsWith(results.verdicts[0].reason + "\n"));
   EXPECT_THAT(ending.err, HasSubstr("Report: out/report.html"));
   EXPECT_THAT(sandbox.read("out/report.html"), AllOf(HasSubstr("<svg"), HasSubstr("From ordinary memory")));
   EXPECT_THAT(sandbox.read("out/results.json"), Not(HasSubstr(installation_root().string())));
+}
+
+TEST(Run, OneShotTakesANewProcessForEachSampleAndIsChecked) {
+  const Sandbox sandbox(Gpu::stand_in);
+  ASSERT_EQ(sandbox
+                .run("run sum --up-to 16K --no-probe --no-refine --series cpu/simd,gpu/pageable --one-shot "
+                     "--out out")
+                .status,
+            0);
+  const Results results = sandbox.results();
+  for (const char* series : {"cpu/one-shot", "gpu/one-shot"}) {
+    const std::vector<Measurement> rows = rows_of(results, series);
+    ASSERT_THAT(column(rows, &Measurement::size), ElementsAre(256, 2048, 4096));
+    EXPECT_EQ(rows[2].samples_s.size(), 5);
+    EXPECT_EQ(rows[2].checked_values, 1);
+    // Loading a module alone takes longer than a warm call.
+    EXPECT_GT(rows[0].median_s, rows_of(results, rows[0].variant).at(0).median_s);
+  }
+  EXPECT_EQ(results.verdicts.back().scenario, "one-shot");
+
+  ASSERT_EQ(sandbox.quick_run("sum --sizes 512 --no-one-shot").status, 0);
+  EXPECT_THAT(rows_of(sandbox.results(), "gpu/one-shot"), IsEmpty());
+}
+
+// The stand-in's timers give a kernel 1 us and 0.1 ns an item, which the serial loop passes at some size.
+TEST(Run, AddsSizesAroundACrossingUnlessSizesWereNamed) {
+  const Sandbox sandbox(Gpu::stand_in);
+  const auto sizes_of = [&](const std::string& options) {
+    EXPECT_EQ(sandbox.quick_run("poly --series cpu/serial,gpu/kernel --repeat 9 " + options).status, 0);
+    return column(rows_of(sandbox.results(), "gpu/kernel"), &Measurement::size);
+  };
+  EXPECT_EQ(sizes_of("--sizes 1..32K").size(), 16);
+  const std::vector<Index> sizes = sizes_of("--sizes 1..32K --refine");
+  const Verdict verdict = sandbox.results().verdicts.at(0);
+  if (verdict.outcome != Outcome::crossover)
+    GTEST_SKIP() << "this machine's times do not cross: " << verdict.reason;
+  ASSERT_GT(sizes.size(), 16);
+  for (const Index size : std::span(sizes).subspan(16))
+    EXPECT_NEAR(std::log(static_cast<double>(size) / verdict.size.value_or(1)), 0, 1.5);
 }
 
 TEST(Run, TheDefaultIsOneWorkloadPerFamilyAtDoublingSizes) {

@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "harness/analysis/analysis.hpp"
+#include "harness/analysis/break_even.hpp"
 #include "harness/analysis/recorded.hpp"
 #include "tests/support/synthetic.hpp"
 
@@ -93,8 +96,109 @@ TEST(Verdicts, TheReasonNamesTheLargestCostWithItsNumbers) {
   EXPECT_THAT(reason(1e-5, 2e-9, 1e-11), AllOf(HasSubstr("the bus decides"), HasSubstr("320 MiB"),
                                                HasSubstr("33.7 ms"), HasSubstr("16.8 ms")));
   EXPECT_THAT(reason(1e-5, 2e-9, 1e-11, true), AllOf(HasSubstr("copying decides"), Not(HasSubstr("bus"))));
-  EXPECT_THAT(reason(1e-5, 1e-10, 2e-9), HasSubstr("the kernel decides"));
+  EXPECT_THAT(reason(1e-5, 1e-10, 2e-9), AllOf(HasSubstr("device memory decides"), HasSubstr("10.0 GB/s")));
   EXPECT_THAT(reason(0.5, 1e-10, 1e-11), AllOf(HasSubstr("the launch decides"), HasSubstr("500 ms")));
+}
+
+TEST(Verdicts, TheDecidingCostFollowsTheNumbers) {
+  const auto cost = [](double fixed_s, double item_kernel_s, double flops_per_item, Index last) {
+    Results results;
+    add_series(results, "cpu/threads", cpu_s, 0.01, 256, last);
+    add_series(
+        results, "gpu/pageable", [=](double n) { return fixed_s + n * (item_kernel_s + 1e-10); }, 0.01, 256,
+        last);
+    add_series(
+        results, "gpu/kernel", [=](double n) { return 2e-6 + n * item_kernel_s; }, 0.01, 256, last);
+    for (Measurement& row : results.measurements) row.flops = flops_per_item * static_cast<double>(row.size);
+    results.probe.figures["launch_sync_s"] = 1e-5;
+    return judged(results).deciding_cost;
+  };
+  EXPECT_EQ(cost(1.2e-5, 1e-11, 6, 1024), Cost::launch);
+  EXPECT_EQ(cost(5e-5, 1e-11, 6, 1024), Cost::latency);
+  EXPECT_EQ(cost(5e-5, 2e-9, 6, 1 << 24), Cost::device_memory);
+  EXPECT_EQ(cost(5e-5, 2e-9, 6000, 1 << 24), Cost::arithmetic);
+  EXPECT_EQ(cost(5e-5, 1e-11, 6, 1 << 24), Cost::host_memory);
+}
+
+TEST(Verdicts, SayWhetherALargerSizeCouldChangeThem) {
+  EXPECT_THAT(judged(against_cpu([](double n) { return 20e-6 + 1.5e-9 * n; })).reason,
+              HasSubstr("No larger size should change that: each further item costs the GPU 1.50 times"));
+  EXPECT_THAT(judged(against_cpu([](double n) { return 0.05 + 0.5e-9 * n; })).reason,
+              HasSubstr("would draw level at about 100,000,000 items"));
+  EXPECT_THAT(judged(against_cpu([](double n) { return 20e-6 + 0.5e-9 * n; })).reason,
+              HasSubstr("Its lead is growing"));
+  Results denser = against_cpu([](double n) { return 1.5e-9 * n; });
+  for (Measurement& row : denser.measurements) row.flops *= std::sqrt(row.size);
+  EXPECT_THAT(judged(denser).reason, HasSubstr("the operations per byte grow with it"));
+}
+
+TEST(Verdicts, NameWhatWouldChangeThem) {
+  Results results = against_cpu([](double n) { return 10.2e-9 * n; });
+  add_series(results, "gpu/kernel", [](double n) { return 0.2e-9 * n; });
+  add_series(results, "gpu/resident", [](double n) { return 0.2e-9 * n; });
+  add_series(results, "gpu/pinned", [](double n) { return 0.8e-9 * n; });
+  add_series(results, "hybrid", [](double n) { return 0.5e-9 * n; });
+  results.probe.figures = {{"cpu_flops_f32", 1e11}, {"gpu_flops_f32", 1e13}};
+  const Verdict verdict = judged(results);
+  EXPECT_EQ(verdict.remedies.at("reuse_calls"), 13);
+  // 20 bytes in the 0.8 ns that the kernel leaves; and 10.2 ns over the 9.9 ps that the GPU saves per
+  // operation.
+  EXPECT_NEAR(verdict.remedies.at("bus_bytes_per_s"), 25e9, 1e6);
+  EXPECT_NEAR(verdict.remedies.at("flops_per_byte"), 51.5, 0.1);
+  EXPECT_THAT(verdict.reason,
+              AllOf(HasSubstr("13 calls"), HasSubstr("pinned memory, which takes 13.4 ms"),
+                    HasSubstr("25.0 GB/s"), HasSubstr("together on pinned memory, which takes 8.39 ms")));
+
+  results.machine.gpu = DeviceInfo{.integrated = true};
+  EXPECT_THAT(judged(results).reason, AllOf(Not(HasSubstr("bus")), Not(HasSubstr("PCIe"))));
+}
+
+TEST(Verdicts, AreAlsoGivenAgainstTheSerialCpu) {
+  const Verdict verdict = judged(against_cpu([](double n) { return 30e-6 + 2e-9 * n; }));
+  EXPECT_EQ(verdict.outcome, Outcome::cpu_always);
+  EXPECT_NEAR(verdict.against_serial.value_or(Finding{}).size.value_or(0), 10000, 300);
+}
+
+TEST(Verdicts, OneShotSetsOnlyTheOneShotSeriesAgainstEachOther) {
+  Results results = against_cpu([](double n) { return 0.1e-9 * n; });
+  add_series(results, "cpu/one-shot", [](double n) { return 1e-3 + cpu_s(n); });
+  add_series(results, "gpu/one-shot", [](double n) { return 0.3 + 0.1e-9 * n; });
+  EXPECT_EQ(judged(results).outcome, Outcome::gpu_always);
+  EXPECT_EQ(judged(results, "one-shot").outcome, Outcome::cpu_always);
+  EXPECT_THAT(judged(results, "one-shot").reason,
+              AllOf(HasSubstr("start-up decides"), HasSubstr("300 ms"), HasSubstr("17.8 ms")));
+}
+
+TEST(BreakEven, ReuseIsTheFirstCallThatIsAhead) {
+  EXPECT_EQ(calls_to_break_even(1e-3, 0.2e-3, 10e-3), 13);
+  EXPECT_EQ(calls_to_break_even(1e-3, 0.2e-3, 8e-3), 11);
+  EXPECT_EQ(calls_to_break_even(1e-3, 0.2e-3, 0), 1);
+  EXPECT_EQ(calls_to_break_even(1e-3, 1e-3, 0), std::nullopt);
+}
+
+TEST(BreakEven, IntensityComesFromSubjectsThatDifferOnlyInArithmetic) {
+  Results results;
+  for (int degree = 1; degree <= 512; degree *= 2) {
+    Results one;
+    add_series(one, "cpu/threads", [=](double n) { return 1e-10 * degree * n; });
+    add_series(one, "gpu/pageable", [](double n) { return 1e-5 + 2e-9 * n; });
+    for (Measurement& row : one.measurements) {
+      row.params = {{"degree", static_cast<double>(degree)}};
+      row.flops = 2.0 * degree * static_cast<double>(row.size);
+      results.measurements.push_back(row);
+    }
+  }
+  analyse(results);
+  const auto at = [&](Index size) {
+    return std::find_if(results.intensity.begin(), results.intensity.end(),
+                        [&](const Intensity& entry) { return entry.size == size; })
+        ->flops_per_byte;
+  };
+  ASSERT_EQ(results.intensity.size(), 2 * 17);
+  // Degree 20 where fixed costs are nothing, and 20 + 1e5 / n in general, at a tenth of that per byte.
+  EXPECT_NEAR(at(1 << 24).size.value_or(0), 2, 0.02);
+  EXPECT_NEAR(at(4096).size.value_or(0), 4.44, 0.05);
+  EXPECT_EQ(at(256).outcome, Outcome::undecided);
 }
 
 TEST(Recorded, OnlyTheSameProblemIsTakenAndItIsLabelled) {

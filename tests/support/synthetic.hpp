@@ -1,7 +1,9 @@
 // Results with known answers, for the tests of analysis and reports.
 #pragma once
 
+#include <cmath>
 #include <functional>
+#include <numbers>
 
 #include "common/random.hpp"
 #include "common/results.hpp"
@@ -34,6 +36,21 @@ inline void add_series(Results& results, const std::string& series,
     }
     results.measurements.push_back(row);
   }
+}
+
+inline double normal_from(Random& random) {
+  const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
+  return radius * std::cos(2 * std::numbers::pi * random.uniform());
+}
+
+/// With 5% of noise, and one in fifty an outlier of twenty times.
+inline std::vector<double> noisy_samples(double seconds, int count, Random& random) {
+  std::vector<double> samples_s(count);
+  for (double& sample_s : samples_s) {
+    sample_s = seconds * std::exp(0.05 * normal_from(random));
+    if (random.uniform() < 0.02) sample_s *= 20;
+  }
+  return samples_s;
 }
 
 /// A curve over doubling x.

@@ -1,0 +1,98 @@
+#include "harness/analysis/break_even.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace breakeven {
+namespace {
+
+constexpr std::size_t fewest_intensities = 3;
+
+// A block size changes neither count, and would put two subjects at one intensity.
+bool varies_only_arithmetic(const Rows& a, const Rows& b) {
+  const Measurement& ours = *a.all().front();
+  const std::vector<const Measurement*> theirs = b.at(ours.size);
+  return !theirs.empty() && ours.workload == theirs[0]->workload && ours.dtype == theirs[0]->dtype &&
+         ours.bytes > 0 && ours.bytes == theirs[0]->bytes && ours.flops != theirs[0]->flops;
+}
+
+}  // namespace
+
+std::optional<Index> calls_to_break_even(double cpu_s, double resident_s, double transfers_s) {
+  const double calls = std::floor(std::max(0.0, transfers_s) / (cpu_s - resident_s) + 1e-9) + 1;
+  if (resident_s >= cpu_s || calls > 1e15) return std::nullopt;
+  return static_cast<Index>(calls);
+}
+
+std::optional<Reuse> reuse_at(const Rows& rows, Index size, const RowFilter& with_transfers) {
+  const Measurement* moved = rows.fastest_at(size, with_transfers);
+  const std::optional<Duel> duel = rows.duel_at(size, on_cpu, resident_data().allows);
+  if (moved == nullptr || !duel) return std::nullopt;
+  Reuse reuse{rows.subject()};
+  reuse.size = size;
+  reuse.source = moved->source;
+  reuse.cpu_s = time_of(*rows.fastest_at(size, on_cpu));
+  reuse.resident_s = time_of(*rows.fastest_at(size, resident_data().allows));
+  reuse.transfers_s = std::max(0.0, time_of(*moved) - reuse.resident_s);
+  // A gain within the noise would give any number at all.
+  if (winner_of(*duel) == Winner::gpu)
+    reuse.calls = calls_to_break_even(reuse.cpu_s, reuse.resident_s, reuse.transfers_s);
+  return reuse;
+}
+
+std::vector<Duel> IntensitySweep::duels_at(Index size, const Scenario& scenario) const {
+  std::vector<Duel> duels;
+  for (const Rows& rows : subjects) {
+    std::optional<Duel> duel = rows.duel_at(size, scenario.rivals, scenario.allows);
+    if (!duel) continue;
+    const Measurement& row = *rows.fastest_at(size);
+    duel->size = row.flops / static_cast<double>(row.bytes);
+    if (duel->size > 0 && std::isfinite(duel->size)) duels.push_back(std::move(*duel));
+  }
+  std::sort(duels.begin(), duels.end(), [](const Duel& a, const Duel& b) { return a.size < b.size; });
+  return duels;
+}
+
+std::vector<IntensitySweep> intensity_sweeps(const Results& results) {
+  std::vector<IntensitySweep> sweeps;
+  for (const Subject& subject : subjects_of(results)) {
+    const Rows rows(results, subject);
+    const auto sweep = std::find_if(sweeps.begin(), sweeps.end(), [&](const IntensitySweep& other) {
+      return std::all_of(other.subjects.begin(), other.subjects.end(),
+                         [&](const Rows& member) { return varies_only_arithmetic(member, rows); });
+    });
+    if (sweep == sweeps.end()) {
+      sweeps.push_back({subject.workload, subject.dtype, {rows}});
+    } else {
+      sweep->subjects.push_back(rows);
+    }
+  }
+  std::erase_if(sweeps,
+                [](const IntensitySweep& sweep) { return sweep.subjects.size() < fewest_intensities; });
+  return sweeps;
+}
+
+void add_break_even(Results& results) {
+  results.reuse.clear();
+  results.intensity.clear();
+  if (results.imported || figure(results.prediction, "reuse") > 1) return;
+  for (const Subject& subject : subjects_of(results)) {
+    const Rows rows(results, subject);
+    for (const Index size : rows.sizes()) {
+      if (const auto reuse = reuse_at(rows, size, end_to_end().allows)) results.reuse.push_back(*reuse);
+    }
+  }
+  for (const IntensitySweep& sweep : intensity_sweeps(results)) {
+    for (const Scenario* scenario : {&end_to_end(), &from_pinned()}) {
+      for (const Index size : sweep.subjects.front().sizes()) {
+        const std::vector<Duel> duels = sweep.duels_at(size, *scenario);
+        if (duels.size() < fewest_intensities) continue;
+        results.intensity.push_back({sweep.workload, sweep.dtype, scenario->name, size,
+                                     results.recording ? Origin::recorded : Origin::measured,
+                                     find_crossover(duels)});
+      }
+    }
+  }
+}
+
+}  // namespace breakeven

@@ -1,0 +1,48 @@
+#include "harness/analysis/model_error.hpp"
+
+#include "common/statistics.hpp"
+#include "harness/analysis/model.hpp"
+
+namespace breakeven {
+
+std::vector<ModelPoint> model_points(const Results& results, const Rows& rows) {
+  const Model model(results);
+  std::vector<ModelPoint> points;
+  if (!model.knows_cpu() || !model.knows_gpu() || !results.prediction.empty()) return points;
+  for (const Index size : rows.sizes()) {
+    const Measurement* cpu = rows.fastest_at(size, on_cpu);
+    const Measurement* gpu = rows.fastest_at(size, end_to_end().allows);
+    if (cpu == nullptr || gpu == nullptr) continue;
+    const Work work = work_of(*gpu);
+    points.push_back({size, time_of(*cpu), time_of(*gpu), model.cpu_s(work), model.gpu(work).end_to_end_s()});
+  }
+  return points;
+}
+
+Figures model_error(const std::vector<ModelPoint>& points) {
+  if (points.empty()) return {};
+  std::vector<double> cpu_errors;
+  std::vector<double> gpu_errors;
+  double right = 0;
+  for (const ModelPoint& point : points) {
+    cpu_errors.push_back(std::abs(point.predicted_cpu_s / point.cpu_s - 1));
+    gpu_errors.push_back(std::abs(point.predicted_gpu_s / point.gpu_s - 1));
+    if ((point.gpu_s < point.cpu_s) == (point.predicted_gpu_s < point.predicted_cpu_s)) ++right;
+  }
+  const auto sizes = static_cast<double>(points.size());
+  return {{"end_to_end_median_error", median(gpu_errors)},
+          {"cpu_median_error", median(cpu_errors)},
+          {"winner_share", right / sizes},
+          {"sizes", sizes}};
+}
+
+Figures model_error(const Results& results) {
+  std::vector<ModelPoint> all;
+  for (const Subject& subject : subjects_of(results)) {
+    const std::vector<ModelPoint> points = model_points(results, Rows(results, subject));
+    all.insert(all.end(), points.begin(), points.end());
+  }
+  return model_error(all);
+}
+
+}  // namespace breakeven

@@ -1,0 +1,135 @@
+// `analyze` and `predict`: verdicts without a measurement of our own.
+#include "common/files/timings.hpp"
+#include "common/parameters.hpp"
+#include "common/quantities.hpp"
+#include "common/results_file.hpp"
+#include "common/text.hpp"
+#include "harness/analysis/analysis.hpp"
+#include "harness/analysis/prediction.hpp"
+#include "harness/analysis/what_if.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/run_folder.hpp"
+#include "harness/report/terminal.hpp"
+
+namespace breakeven {
+namespace {
+
+int present(Results results, const Options& options, std::string (*text)(const Results&, std::size_t)) {
+  const Language language = parse_language(options.lang);
+  analyse(results);
+  if (results.verdicts.empty()) throw UsageError("no size has times of both a CPU and a GPU series");
+  std::optional<RunFolder> folder;
+  if (!options.out.empty()) folder.emplace(options.out, language).save(results);
+  if (options.json) {
+    print(verdicts_text(results));
+  } else {
+    show(results, language, text);
+  }
+  if (folder)
+    tell(
+        fmt::format("Report: {}  Data: {}", folder->report_path().string(), folder->results_path().string()));
+  return 0;
+}
+
+double per_item(const char* option, const std::string& text) {
+  if (text.empty())
+    throw UsageError(
+        fmt::format("predict needs --flops, --bytes-in and --bytes-out, per item; {} is missing", option));
+  const std::optional<double> number = parse_number(text);
+  if (!number || *number < 0 || *number > 1e12)
+    throw UsageError(fmt::format("{}: {} is not a number from 0 to 1e12", option, in_quotes(text)));
+  return *number;
+}
+
+WhatIf what_if_from(const Options& options) {
+  const auto rate = [](const char* option, const std::string& text, const char* unit) {
+    return text.empty() ? 0 : parse_rate(option, text, unit);
+  };
+  const WhatIf what_if{
+      .threads = options.threads.empty() ? 0 : parse_count("--threads", options.threads, 1024),
+      .cpu_flops = rate("--cpu-flops", options.cpu_flops, "FLOP/s"),
+      .cpu_memory_bytes_per_s = rate("--cpu-memory", options.cpu_memory, "B/s"),
+      .gpu_flops = rate("--gpu-flops", options.gpu_flops, "FLOP/s"),
+      .gpu_memory_bytes_per_s = rate("--gpu-memory", options.gpu_memory, "B/s"),
+      .bus_bytes_per_s = rate("--bus", options.bus, "B/s"),
+      .launch_s = options.launch.empty() ? 0 : parse_seconds("--launch", options.launch)};
+  if (what_if.launch_s > 0.1)
+    throw UsageError(
+        fmt::format("--launch: {} is no likely time; write it like 20us", in_quotes(options.launch)));
+  return what_if;
+}
+
+// A machine that has probed no GPU is given the recorded one.
+Results machine_from(const Options& options) {
+  const std::filesystem::path path =
+      options.machine.empty() ? shipped_recording() : std::filesystem::path(options.machine);
+  const Results source = load_results(path);
+  if (!Model(source).knows_cpu())
+    throw UsageError(path.string() + ": it has no probe of a CPU; make one with `breakeven probe --out DIR`");
+  Results results = blank_results(options);
+  results.machine = source.machine;
+  results.probe = source.probe;
+  results.recording = source.recording;
+  if (!Model(results).knows_gpu()) {
+    const Results shipped = load_results(shipped_recording());
+    results.recording = {shipped.machine, shipped.limits, shipped.date, shipped.probe};
+    add_warning(results, "That machine has no probe of a GPU, so the recorded one stands in.");
+  }
+  if (options.machine.empty())
+    add_warning(results,
+                "This is for the recorded machine. For yours, give --machine the results.json of `breakeven "
+                "probe --out DIR`.");
+  return results;
+}
+
+std::vector<Index> predicted_sizes(const Options& options, double item_bytes) {
+  if (!options.sizes.empty()) {
+    std::vector<Index> sizes = parse_counts("--sizes", options.sizes);
+    if (static_cast<double>(sizes.back()) * item_bytes > static_cast<double>(max_problem_bytes))
+      throw UsageError("--sizes: the data may have " + bytes_text(max_problem_bytes) + " at most");
+    return sizes;
+  }
+  std::vector<Index> sizes = {1};
+  while (sizes.back() < 4 * gibi && static_cast<double>(2 * sizes.back()) * item_bytes <= 16 * gibi)
+    sizes.push_back(2 * sizes.back());
+  return sizes;
+}
+
+}  // namespace
+
+int analyze_command(const Options& options) {
+  if (options.files.size() != 1) throw UsageError("analyze takes one file of timings");
+  Timings timings = read_timings(options.files.front(), options.unit);
+  tell("Read " + timings.description);
+  Results results = blank_results(options);
+  results.imported = true;
+  results.inputs = {timings.description};
+  results.measurements = std::move(timings.rows);
+  if (std::any_of(results.measurements.begin(), results.measurements.end(),
+                  [](const Measurement& row) { return row.samples_s.size() == 1; }))
+    add_warning(results,
+                "With one sample per size there can be no statistical interval. Time each size five times or "
+                "more, and give each time a row.");
+  return present(results, options, every_verdict_text);
+}
+
+int predict_command(const Options& options) {
+  const Figures counts = {{"flops", per_item("--flops", options.flops)},
+                          {"bytes_in", per_item("--bytes-in", options.bytes_in)},
+                          {"bytes_out", per_item("--bytes-out", options.bytes_out)},
+                          {"reuse", options.reuse.empty() ? 1 : parse_count("--reuse", options.reuse)}};
+  const double item_bytes = counts.at("bytes_in") + counts.at("bytes_out");
+  if (item_bytes == 0) throw UsageError("--bytes-in and --bytes-out are both 0, so the work has no effect");
+  const Type type = options.dtype.empty() ? Type::f32 : parse_dtype(options.dtype);
+  if (is_integer(type)) throw UsageError("predict takes --dtype f32 or f64");
+  const std::string dtype(name_of(type));
+  const WhatIf what_if = what_if_from(options);
+
+  Results results = machine_from(options);
+  results.prediction = counts;
+  apply(what_if, dtype, results);
+  add_predicted_rows(results, dtype, predicted_sizes(options, item_bytes));
+  return present(results, options, prediction_text);
+}
+
+}  // namespace breakeven

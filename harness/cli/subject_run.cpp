@@ -1,0 +1,186 @@
+#include "harness/cli/subject_run.hpp"
+
+#include "common/clock.hpp"
+#include "common/series_names.hpp"
+#include "common/text.hpp"
+#include "harness/analysis/recorded.hpp"
+#include "harness/analysis/refinement.hpp"
+#include "harness/measure/effort.hpp"
+#include "harness/measure/one_shots.hpp"
+
+namespace breakeven {
+namespace {
+
+// Of a subject's budget.
+constexpr double refining_share = 0.12;
+constexpr double one_shot_share = 0.16;
+constexpr double most_further_sizes = 12;
+// Staging must save more than pinning its slots can cost, to be worth trying in a new process.
+constexpr double least_staging_gain_s = 0.01;
+
+class SubjectRun {
+ public:
+  SubjectRun(const SweepPlan& plan, Job job, const Extras& extras, Watch watch, Progress& progress,
+             Results& results)
+      : plan_(plan),
+        job_(std::move(job)),
+        extras_(extras),
+        watch_(std::move(watch)),
+        progress_(progress),
+        results_(results) {
+    job_.subject = plan.subject;
+    watch_.on_tick = [&progress] { progress.draw(); };
+  }
+
+  void run() {
+    results_.workloads[plan_.workload->name] = {plan_.workload->family, plan_.workload->formula,
+                                                plan_.workload->unit};
+    const bool has_gpu = results_.machine.gpu.has_value();
+    const double for_one_shots = has_gpu && extras_.one_shot ? one_shot_share : 0;
+    progress_.begin_stage(plan_.subject.label());
+    sweep_plan(1 - for_one_shots - (has_gpu && extras_.refines ? refining_share : 0));
+    const std::vector<Measurement> warm =
+        extras_.one_shot ? rows_for_one_shots() : std::vector<Measurement>();
+    if (has_gpu && extras_.refines) refine(1 - for_one_shots);
+    if (!warm.empty()) take_one_shots(warm);
+  }
+
+ private:
+  [[nodiscard]] bool has_budget() const { return job_.budget_s > 0; }
+  [[nodiscard]] double spent_s() const { return now_s() - start_s_; }
+
+  // Until this share of the subject's budget is spent.
+  void sweep(const std::vector<Index>& sizes, double share, const Send& on_row_or_size) {
+    Job job = job_;
+    job.task = Job::Task::sweep;
+    job.sizes = sizes;
+    if (has_budget()) {
+      job.budget_s = std::max(1e-6, share * job_.budget_s - spent_s());
+      job.run_left_s = std::max(1e-6, job_.run_left_s - spent_s());
+    }
+    Watch watch = watch_;
+    watch.on_message = [&](const Message& message) {
+      if (message.kind == Message::Kind::warning) add_warning(results_, message.text);
+      if (message.machine)
+        results_.machine.build.insert(message.machine->build.begin(), message.machine->build.end());
+      if (!message.row) return;
+      if (message.kind != Message::Kind::working) return on_row_or_size(message);
+      progress_.set_detail(count_text(message.row->size) + " " + message.row->series);
+    };
+    run_sweep(job, watch);
+  }
+
+  // A timeline per size would make up most of the file, so a series keeps only that of its largest size.
+  void sweep_plan(double share) {
+    std::size_t step = 0;
+    progress_.begin_step(plan_.efforts_s[0]);
+    sweep(plan_.sizes, share, [&](const Message& message) {
+      if (message.kind == Message::Kind::size_done && ++step < plan_.sizes.size())
+        progress_.begin_step(plan_.efforts_s[step]);
+      if (message.kind != Message::Kind::row || !message.row) return;
+      for (Measurement& earlier : results_.measurements) {
+        if (!message.row->timeline.empty() && same_contender(earlier, *message.row) &&
+            static_cast<Subject&>(earlier) == plan_.subject)
+          earlier.timeline.clear();
+      }
+      results_.measurements.push_back(*message.row);
+    });
+  }
+
+  // Nobody asked for these sizes, so those that the budget leaves out are not mentioned.
+  void refine(double share) {
+    const double affordable =
+        has_budget() ? std::max(refining_share * job_.budget_s, share * job_.budget_s - spent_s()) /
+                           (1.5 * least_cost_s(least_effort_s))
+                     : most_further_sizes;
+    std::vector<Index> sizes = sizes_around_crossings(
+        Rows(results_, plan_.subject), static_cast<std::size_t>(std::min(affordable, most_further_sizes)));
+    if (sizes.empty()) return;
+    std::sort(sizes.begin(), sizes.end());
+    std::vector<Measurement> rows;
+    sweep(sizes, has_budget() ? std::max(share, spent_s() / job_.budget_s + refining_share) : share,
+          [&](const Message& message) {
+            if (message.kind == Message::Kind::row && message.row)
+              return rows.emplace_back(*message.row).timeline.clear();
+            if (std::any_of(rows.begin(), rows.end(),
+                            [](const Measurement& row) { return row.status != Status::skipped; }))
+              results_.measurements.insert(results_.measurements.end(), rows.begin(), rows.end());
+            rows.clear();
+          });
+  }
+
+  // At one size: the fastest series of the CPU, and the GPU's from ordinary memory that a program would use
+  // for one call. A row without a time stands for one that the recording has. Empty unless both sides have
+  // something.
+  [[nodiscard]] std::vector<Measurement> one_shot_rivals(const Rows& rows, Index size) const {
+    const Measurement* cpu = rows.fastest_at(size, on_cpu);
+    const Measurement* plain = rows.fastest_at(size, in_series("gpu/pageable"));
+    const Measurement* staged = rows.fastest_at(size, in_series("gpu/staged"));
+    if (cpu == nullptr) return {};
+    std::vector<Measurement> rivals = {*cpu};
+    if (plain != nullptr) rivals.push_back(*plain);
+    if (staged != nullptr && (plain == nullptr || time_of(*staged) + least_staging_gain_s < time_of(*plain)))
+      rivals.push_back(*staged);
+    for (const Measurement* absent : rows.at(size, in_series("gpu/pageable"))) {
+      if (extras_.recorded != nullptr && has_recorded(*extras_.recorded, one_shot_row(*absent)))
+        rivals.push_back(*absent);
+    }
+    return rivals.size() > 1 ? rivals : std::vector<Measurement>();
+  }
+
+  [[nodiscard]] std::vector<Measurement> rows_for_one_shots() const {
+    const Rows rows(results_, plan_.subject);
+    std::vector<std::vector<Measurement>> by_size;
+    for (const Index size : rows.sizes()) {
+      if (std::vector<Measurement> rivals = one_shot_rivals(rows, size); !rivals.empty())
+        by_size.push_back(std::move(rivals));
+    }
+    std::vector<Measurement> warm;
+    for (std::size_t i = 0; i < by_size.size(); ++i) {
+      // Start-up can only pay at the largest sizes, and an outcome needs two of them.
+      if (job_.sizes_were_asked || i == 0 || i + 2 >= by_size.size())
+        warm.insert(warm.end(), by_size[i].begin(), by_size[i].end());
+    }
+    return warm;
+  }
+
+  void take_one_shots(std::vector<Measurement> warm) {
+    for (const Measurement& absent : warm) {
+      if (absent.is_timed()) continue;
+      Measurement& row = results_.measurements.emplace_back(one_shot_row(absent));
+      row.status = absent.status;
+      row.reason = absent.reason;
+    }
+    std::erase_if(warm, [](const Measurement& row) { return !row.is_timed(); });
+    // Under a tight budget, the sizes of the workloads to come matter more.
+    if (has_budget() && job_.run_left_s - spent_s() < one_shot_share * job_.budget_s / 2) {
+      for (const Measurement& row : warm) {
+        results_.measurements.push_back(one_shot_row(row));
+        results_.measurements.back().status = Status::skipped;
+        results_.measurements.back().reason = budget_spent;
+      }
+      return;
+    }
+    progress_.set_detail("one-shot");
+    const std::vector<Measurement> rows =
+        sample_one_shots(job_, warm, watch_, [&] { return !has_budget() || spent_s() < job_.budget_s; });
+    results_.measurements.insert(results_.measurements.end(), rows.begin(), rows.end());
+  }
+
+  const SweepPlan& plan_;
+  Job job_;
+  const Extras& extras_;
+  Watch watch_;
+  Progress& progress_;
+  Results& results_;
+  double start_s_ = now_s();
+};
+
+}  // namespace
+
+void measure_subject(const SweepPlan& plan, const Job& job, const Extras& extras, const Watch& watch,
+                     Progress& progress, Results& results) {
+  SubjectRun(plan, job, extras, watch, progress, results).run();
+}
+
+}  // namespace breakeven

@@ -1,0 +1,161 @@
+// What the workloads show together.
+#include <cmath>
+#include <utility>
+
+#include "common/language.hpp"
+#include "common/text.hpp"
+#include "harness/analysis/break_even.hpp"
+#include "harness/analysis/model.hpp"
+#include "harness/report/chapters/breakdowns.hpp"
+#include "harness/report/chapters/chapters.hpp"
+#include "harness/report/charts/styles.hpp"
+#include "harness/report/summary.hpp"
+
+namespace breakeven {
+namespace {
+
+Axis intensity_axis() {
+  return {tr("operations per byte")};
+}
+
+Plot::Line roof(Key key, const std::string& label, double rate, double peak, double least, double most) {
+  Plot::Line line{.key = std::move(key), .marked = false};
+  if (rate <= 0 || peak <= 0) return line;
+  for (const double intensity : {least, std::clamp(peak / rate, least, most), most})
+    line.points.push_back({intensity, std::min(peak, rate * intensity)});
+  // Half way up the slope, since lines without markers look alike in greyscale.
+  const double middle = std::sqrt(least * line.points[1].x);
+  line.points.insert(line.points.begin() + 1,
+                     {.x = middle, .y = std::min(peak, rate * middle), .label = label});
+  return line;
+}
+
+Chart roofline_chart(const Results& results, const std::string& dtype) {
+  Plot plot{intensity_axis(), {tr("operations per second"), Quantity::flop_rate}};
+  const std::pair<Key, RowFilter> sides[] = {{{tr("best CPU"), styles::best_cpu}, on_cpu},
+                                             {key_of(kernel_only()), kernel_only().allows},
+                                             {key_of(end_to_end()), end_to_end().allows}};
+  for (const auto& side : sides) plot.lines.push_back({.key = side.first, .joined = false});
+  std::vector<std::string> numbered;
+  double least = 0.1;
+  double most = 100;
+  for (const Subject& subject : subjects_of(results)) {
+    const Rows rows(results, subject);
+    const Measurement* any = rows.sizes().empty() ? nullptr : rows.fastest_at(rows.sizes().back());
+    if (subject.dtype != dtype || any == nullptr || any->flops <= 0 || any->bytes <= 0) continue;
+    const double intensity = any->flops / static_cast<double>(any->bytes);
+    least = std::min(least, intensity / 2);
+    most = std::max(most, intensity * 2);
+    std::string number = std::to_string(numbered.size() + 1);
+    numbered.push_back(number + " " + std::string(trimmed(stem_of(results, subject))));
+    // The three points lie above one another, so one number serves them all.
+    for (const std::size_t i : {1, 0, 2}) {
+      const Measurement* row = rows.fastest_at(any->size, sides[i].second);
+      if (row == nullptr) continue;
+      plot.lines[i].points.push_back(
+          {.x = intensity, .y = row->flops / time_of(*row), .label = std::exchange(number, "")});
+      plot.lines[i].key.source = row->source;
+    }
+  }
+  const Figures& gpu = gpu_limits(results);
+  const Origin source = results.recording ? Origin::recorded : Origin::measured;
+  const double cpu_peak = figure(results.limits, "cpu_flops_" + dtype);
+  const double gpu_peak = figure(gpu, "gpu_flops_" + dtype);
+  if (numbered.empty() || cpu_peak == 0) return {};
+  plot.lines.push_back(roof({tr("the CPU's limit"), styles::best_cpu}, "CPU",
+                            figure(results.limits, "cpu_read_bytes_per_s"), cpu_peak, least, most));
+  plot.lines.push_back(roof({tr("the GPU's limit"), plot.lines[1].key.style, source}, "GPU",
+                            figure(gpu, "gpu_copy_bytes_per_s"), gpu_peak, least, most));
+  plot.lines.push_back(roof({tr("the bus's limit"), styles::end_to_end, source}, tr("bus"),
+                            figure(gpu, "upload_bytes_per_s"), gpu_peak, least, most));
+  return {"roofline " + dtype,
+          tr("The roofline in {}, with each workload at its largest size. A point can pass a sloping roof if "
+             "its data fits a cache, or crosses the bus both ways at once.",
+             dtype),
+          plot,
+          {listed(numbered)}};
+}
+
+Chart measured_intensity_chart(const Results& results, const IntensitySweep& sweep) {
+  const Rows& first = sweep.subjects.front();
+  const std::vector<Index> sizes = chosen_sizes(first.sizes(), 24);
+  WinnerMap map{size_axis(results, first.subject()), intensity_axis(), {sizes.begin(), sizes.end()}};
+  std::map<double, std::vector<double>> by_intensity;
+  for (const Rows& rows : sweep.subjects) {
+    const Measurement& any = *rows.all().front();
+    std::vector<double>& speed_ups = by_intensity[any.flops / static_cast<double>(any.bytes)] =
+        std::vector<double>(sizes.size());
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      const Measurement* cpu = rows.fastest_at(sizes[i], on_cpu);
+      const Measurement* gpu = rows.fastest_at(sizes[i], end_to_end().allows);
+      if (cpu == nullptr || gpu == nullptr) continue;
+      speed_ups[i] = time_of(*cpu) / time_of(*gpu);
+      map.source = gpu->source;
+      map.ys = {0};
+    }
+  }
+  if (map.ys.empty()) return {};
+  map.ys.clear();
+  for (const auto& [intensity, speed_ups] : by_intensity) {
+    map.ys.push_back(intensity);
+    map.speed_ups.push_back(speed_ups);
+  }
+  return {"intensity " + sweep.workload,
+          tr("Who wins {} from ordinary memory, by size and operations per byte. A stroke marks a cell "
+             "without a time.",
+             Subject{sweep.workload, sweep.dtype}.label()),
+          map};
+}
+
+Chart predicted_intensity_chart(const Results& results) {
+  const Model model(results);
+  if (!model.knows_cpu() || !model.knows_gpu()) return {};
+  WinnerMap map{
+      .x = {tr("size of the data"), Quantity::bytes}, .y = intensity_axis(), .source = Origin::predicted};
+  for (int exponent = 10; exponent <= 32; ++exponent) map.xs.push_back(std::ldexp(1, exponent));
+  for (int exponent = -2; exponent <= 9; ++exponent) {
+    const double intensity = map.ys.emplace_back(std::ldexp(1, exponent));
+    std::vector<double>& speed_ups = map.speed_ups.emplace_back();
+    for (const double bytes : map.xs) {
+      const Work work{"f32", intensity * bytes, bytes / 2, bytes / 2, bytes, bytes / 2, bytes / 2};
+      speed_ups.push_back(model.cpu_s(work) / model.gpu(work).end_to_end_s());
+    }
+  }
+  return {"intensity predicted",
+          tr("Who wins from ordinary memory, by size and operations per byte, as the cost model predicts it "
+             "for f32 work that writes as much as it reads."),
+          map};
+}
+
+// The run's best example of overlap.
+Chart best_timeline(const Results& results) {
+  const Measurement* best = nullptr;
+  const auto overlap_of = [](const Measurement& row) {
+    return row.phases ? row.phases->overlap * std::min(row.phases->upload_s, row.phases->download_s) /
+                            row.phases->traced_s
+                      : 0;
+  };
+  for (const Measurement& row : results.measurements) {
+    if (row.series == "gpu/streams" && !row.timeline.empty() &&
+        (best == nullptr || overlap_of(row) > overlap_of(*best)))
+      best = &row;
+  }
+  return best != nullptr ? timeline_chart(results, *best) : Chart();
+}
+
+}  // namespace
+
+void add_across_workloads(Document& document, const Results& results) {
+  if (results.imported || results.measurements.empty()) return;
+  document.say(model_text(results.model));
+  for (const char* dtype : {"f32", "f64"}) document.add(roofline_chart(results, dtype));
+  for (const IntensitySweep& sweep : intensity_sweeps(results))
+    document.add(measured_intensity_chart(results, sweep));
+  document.add(predicted_intensity_chart(results));
+  document.add(best_timeline(results));
+  Table intensity = intensity_table(results);
+  intensity.name = "intensity";
+  document.add(intensity);
+}
+
+}  // namespace breakeven

@@ -1,0 +1,119 @@
+#include "harness/report/chapters/breakdowns.hpp"
+
+#include "common/language.hpp"
+#include "common/text.hpp"
+#include "harness/report/charts/styles.hpp"
+#include "harness/report/summary.hpp"
+
+namespace breakeven {
+namespace {
+
+// In the order of `Phase`.
+std::vector<Key> phase_keys(Origin source) {
+  return {{tr("upload"), styles::end_to_end, source},
+          {tr("kernel"), styles::of_series("gpu/kernel"), source},
+          {tr("download"), styles::best_cpu, source}};
+}
+
+// A row for each contender at one size. `fill` gives a timed one its bar and its text.
+Bars contender_bars(const Results& results, const Rows& rows, Index size, Axis axis,
+                    const std::function<void(const Measurement&, Bars::Row&)>& fill) {
+  Bars bars{.x = std::move(axis), .has_legend = false};
+  for (const Measurement* row : rows.at(size)) {
+    const bool is_absent =
+        row->status == Status::skipped && !is_cpu_series(row->series) && !results.machine.gpu;
+    if (is_absent || is_one_shot(row->series)) continue;
+    Bars::Row& line = bars.rows.emplace_back(
+        Bars::Row{.label = rows.name_of(*row), .text = status_text({row}), .source = row->source});
+    if (row->is_timed()) fill(*row, line);
+    for (Bars::Bar& bar : line.bars) bar.key = bars.keys.size();
+    bars.keys.push_back({line.label, styles::of_series(row->series, bars.keys.size())});
+  }
+  return bars;
+}
+
+std::vector<std::string> marks_in(const Results& results, const Bars& bars) {
+  const bool has_marks = std::any_of(bars.rows.begin(), bars.rows.end(),
+                                     [](const Bars::Row& row) { return row.source != Origin::measured; });
+  return {has_marks ? marks_note(results) : ""};
+}
+
+}  // namespace
+
+Chart phases_chart(const Results& results, const Rows& rows) {
+  const bool has_plain = !contenders_in(rows, in_series("gpu/pageable")).empty();
+  const char* series = has_plain ? "gpu/pageable" : "gpu/pinned";
+  Bars bars{.x = {tr("share of the three phases"), Quantity::share, false}};
+  for (const Index size : chosen_sizes(rows.sizes(), 11)) {
+    const std::vector<const Measurement*> found = rows.at(size, in_series(series));
+    if (found.empty()) continue;
+    const Measurement& row = *found.front();
+    const Phases phases = row.phases.value_or(Phases{});
+    const double total_s = phases.upload_s + phases.kernel_s + phases.download_s;
+    Bars::Row& line = bars.rows.emplace_back(
+        Bars::Row{.label = count_text(size),
+                  .text = row.is_timed() ? seconds_text(time_of(row)) : status_text(found),
+                  .source = row.source});
+    if (total_s <= 0) continue;
+    const double kernel_start = phases.upload_s / total_s;
+    const double kernel_end = kernel_start + phases.kernel_s / total_s;
+    line.bars = {{0, 0, kernel_start}, {1, kernel_start, kernel_end}, {2, kernel_end, 1}};
+    bars.keys = phase_keys(row.source);
+  }
+  return {"phases",
+          tr("Where the time of {} goes in {}, by size in {}, with the median at the right. The phases are "
+             "from a separate, traced call.",
+             rows.subject().label(), series, unit_of(results, rows.subject())),
+          bars};
+}
+
+Chart ladder_chart(const Results& results, const Rows& rows) {
+  if (rows.sizes().empty()) return {};
+  // The largest size that the slowest series still have.
+  const auto count_at = [&](Index size) {
+    return rows.timed_at(size, [](const Measurement& row) { return !is_one_shot(row.series); }).size();
+  };
+  const Index size = *std::max_element(rows.sizes().rbegin(), rows.sizes().rend(),
+                                       [&](Index a, Index b) { return count_at(a) < count_at(b); });
+  const Bars bars =
+      contender_bars(results, rows, size, time_axis(), [](const Measurement& row, Bars::Row& line) {
+        line.bars = {{.end = time_of(row)}};
+        line.text = marked(seconds_text(time_of(row)), row.source);
+      });
+  return {"series",
+          tr("Every series and variant of {} at {}.", rows.subject().label(),
+             size_with_unit(results, rows.subject(), size)),
+          bars, marks_in(results, bars)};
+}
+
+Chart share_chart(const Results& results, const Rows& rows) {
+  if (rows.sizes().empty()) return {};
+  const Index size = rows.sizes().back();
+  const Bars bars = contender_bars(results, rows, size, {tr("share of the limit"), Quantity::share, false},
+                                   [](const Measurement& row, Bars::Row& line) {
+                                     if (!row.limit_share) return;
+                                     line.bars = {{.end = *row.limit_share}};
+                                     line.text = marked(percent_text(*row.limit_share), row.source) + " " +
+                                                 std::string(translated(row.limit));
+                                   });
+  return {"limits",
+          tr("How close {} comes to the hardware's measured limit at {}, and which limit that is.",
+             rows.subject().label(), size_with_unit(results, rows.subject(), size)),
+          bars, marks_in(results, bars)};
+}
+
+Chart timeline_chart(const Results& results, const Measurement& row) {
+  Bars bars{.x = {tr("time from the start of the call"), Quantity::seconds, false},
+            .keys = phase_keys(row.source)};
+  for (const Span& span : row.timeline) {
+    while (std::ssize(bars.rows) <= span.stream)
+      bars.rows.push_back({.label = tr("stream {}", bars.rows.size()), .source = row.source});
+    bars.rows[span.stream].bars.push_back({static_cast<std::size_t>(span.phase), span.start_s, span.end_s});
+  }
+  return {"timeline",
+          tr("The first copies and kernels of {} in {} at {}.", row.label(), row.name(),
+             size_with_unit(results, row, row.size)),
+          bars};
+}
+
+}  // namespace breakeven

@@ -1,0 +1,40 @@
+#include "common/language.hpp"
+#include "harness/analysis/analysis.hpp"
+#include "harness/report/chapters/chapters.hpp"
+
+namespace breakeven {
+namespace {
+
+void add_run(Document& document, const Results& results) {
+  add_overview(document, results);
+  add_set_up(document, results);
+  add_method(document, results);
+  document.add(Heading{1, tr("Workloads")});
+  for (const Subject& subject : subjects_of(results)) add_workload(document, results, Rows(results, subject));
+  document.drop_empty_section();
+  document.add(Heading{1, tr("Across workloads")});
+  add_across_workloads(document, results);
+  add_sweeps(document, results);
+  document.refer_to_figures();
+  document.drop_empty_section();
+  add_probe(document, results);
+}
+
+}  // namespace
+
+Document compose_report(std::vector<Results> runs, const std::string& title) {
+  Document document(title.empty() ? tr("CPU against GPU") : title);
+  for (Results& results : runs) analyse(results);
+  if (runs.size() > 1) add_machines(document, runs);
+  for (std::size_t number = 1; number <= runs.size(); ++number) {
+    if (runs.size() > 1) {
+      document.nest(0, "");
+      document.add(Heading{1, tr("Run {}", number)});
+      document.nest(1, fmt::format("run {}", number));
+    }
+    add_run(document, runs[number - 1]);
+  }
+  return document;
+}
+
+}  // namespace breakeven

@@ -1,0 +1,168 @@
+// The machine, and how this run measured on it.
+#include "common/language.hpp"
+#include "common/series_names.hpp"
+#include "common/text.hpp"
+#include "harness/report/chapters/chapters.hpp"
+#include "harness/report/summary.hpp"
+
+namespace breakeven {
+namespace {
+
+// Counts over the rows that have a time.
+struct Effort {
+  Index rows = 0;
+  Index fewest_samples = 0;
+  Index most_samples = 0;
+  Index batched = 0;
+  Index checked_in_part = 0;
+  Index cached = 0;
+  std::array<Index, 4> by_status{};
+};
+
+Effort effort_of(const Results& results) {
+  Effort effort;
+  for (const Measurement& row : results.measurements) {
+    ++effort.by_status.at(static_cast<std::size_t>(row.status));
+    if (!row.is_timed()) continue;
+    effort.fewest_samples = effort.rows++ == 0 ? std::ssize(row.samples_s)
+                                               : std::min(effort.fewest_samples, std::ssize(row.samples_s));
+    effort.most_samples = std::max(effort.most_samples, std::ssize(row.samples_s));
+    effort.batched += row.calls_per_sample > 1 ? 1 : 0;
+    effort.checked_in_part += row.check_sampled ? 1 : 0;
+    effort.cached += row.working_set_bytes <= results.machine.cpu.cache_bytes ? 1 : 0;
+  }
+  return effort;
+}
+
+Table clock_table(const Results& results) {
+  Table table{.caption = tr("What each clock covers."),
+              .columns = {{tr("series"), false}, {tr("what is timed"), false}},
+              .name = "clocks"};
+  std::vector<SeriesInfo> known(std::begin(all_series), std::end(all_series));
+  known.insert(known.end(), {cpu_one_shot, gpu_one_shot});
+  for (const SeriesInfo& series : known) {
+    if (std::any_of(results.measurements.begin(), results.measurements.end(),
+                    [&](const Measurement& row) { return row.series == series.name && row.is_timed(); }))
+      table.rows.push_back({std::string(series.name), std::string(translated(series.covers))});
+  }
+  return table;
+}
+
+std::string samples_text(const Effort& effort) {
+  return effort.fewest_samples == effort.most_samples
+             ? std::to_string(effort.most_samples)
+             : tr("{} to {}", effort.fewest_samples, effort.most_samples);
+}
+
+void add_measuring(Document& document, const Results& results, const Effort& effort) {
+  const auto has_verdict = [&](const Scenario& scenario) {
+    return std::any_of(results.verdicts.begin(), results.verdicts.end(),
+                       [&](const Verdict& verdict) { return verdict.scenario == scenario.name; });
+  };
+  document.say(sentences(
+      {tr("This run has {} times, each the median of {} samples, with outliers kept.",
+          grouped_digits(effort.rows), samples_text(effort)),
+       tr("The series took turns in short blocks, so that drift hits them alike. Each had a first call that "
+          "is no sample, and calls under 20 ms warmed up again before each block."),
+       effort.batched > 0
+           ? tr("In {} of them a call was too short for the clock, so a sample is the mean of a batch.",
+                grouped_digits(effort.batched))
+           : "",
+       tr("Caches were warm on both sides; in {} of the times the data fits the CPU's {} of cache.",
+          grouped_digits(effort.cached), bytes_text(static_cast<double>(results.machine.cpu.cache_bytes))),
+       has_verdict(one_shot()) ? tr("Start-up, allocation and planning count only in the one-shot series, "
+                                    "where each sample is a new process.")
+                               : tr("Start-up, allocation and planning are not in the times.")}));
+  document.add(clock_table(results));
+  document.say(sentences(
+      {tr("Before it was timed, each series was checked at each size against a reference, within one error "
+          "bound for its workload. Both sides had the same input and the same precision."),
+       effort.checked_in_part > 0 ? tr("In {} cases the reference was too costly for all outputs, so a "
+                                       "seeded sample of them was compared.",
+                                       grouped_digits(effort.checked_in_part))
+                                  : tr("Every output was compared."),
+       effort.by_status[1] + effort.by_status[2] + effort.by_status[3] > 0
+           ? tr("Rows without a time: {} skipped, {} wrong and {} failed.", effort.by_status[1],
+                effort.by_status[2], effort.by_status[3])
+           : ""}));
+  const std::pair<const Scenario*, std::string> meanings[] = {
+      {&end_to_end(), tr("End-to-end allows every GPU series from ordinary memory to ordinary memory, as one "
+                         "interval of the host's clock.")},
+      {&from_pinned(), tr("Pinned also allows those that start from pinned memory.")},
+      {&resident_data(), tr("Resident leaves the data on the device.")},
+      {&kernel_only(), tr("Kernel-only also leaves out the launch's delay.")}};
+  std::vector<std::string> parts = {
+      tr("A verdict sets the fastest CPU series at each size against the fastest GPU series that its "
+         "scenario allows.")};
+  for (const auto& [scenario, meaning] : meanings) parts.push_back(has_verdict(*scenario) ? meaning : "");
+  if (!results.verdicts.empty()) document.say(sentences(parts));
+}
+
+}  // namespace
+
+void add_set_up(Document& document, const Results& results) {
+  Table table{.caption = tr("The machine and the build."),
+              .columns = {{tr("item"), false}, {tr("in this run"), false}},
+              .name = "set-up"};
+  const auto add = [&](const std::string& item, const std::string& value) {
+    if (!trimmed(value).empty()) table.rows.push_back({item, value});
+  };
+  const auto add_gpu = [&](const std::string& item, const Machine& machine) {
+    add(item, gpu_text(machine));
+    if (!machine.gpu) return;
+    add(tr("device memory"), bytes_text(static_cast<double>(machine.gpu->memory_bytes)));
+    add(tr("driver"), machine.gpu->driver);
+  };
+  const Machine& machine = results.machine;
+  if (!results.imported) {
+    add("CPU", cpu_text(machine.cpu));
+    add(tr("host memory"), bytes_text(static_cast<double>(machine.cpu.memory_bytes)));
+    add(tr("system"), machine.cpu.system);
+    add_gpu("GPU", machine);
+  }
+  if (results.recording) add_gpu(tr("{} (recorded)", "GPU"), results.recording->machine);
+  for (const auto& [name, value] : machine.build) add(std::string(translated(name)), value);
+  for (const std::string& input : results.inputs) add(tr("data"), retranslated(input));
+  if (results.inputs.empty() && results.prediction.empty() && !results.measurements.empty())
+    add(tr("data"), tr("generated from seed {}", results.seed));
+  add(tr("date"), results.date);
+  add("breakeven", results.version);
+  document.add(Heading{1, tr("Set-up")});
+  if (!results.command.empty()) document.say(tr("This command repeats the run:"));
+  document.add(Paragraph{results.command, Paragraph::Kind::code});
+  document.add(table);
+}
+
+void add_method(Document& document, const Results& results) {
+  const Effort effort = effort_of(results);
+  if (effort.rows == 0) return;
+  document.add(Heading{1, tr("Method")});
+  if (!results.prediction.empty()) {
+    const auto count = [&](const char* name) { return figure(results.prediction, name); };
+    return document.say(
+        tr("Nothing here was measured but the machine's probe. The cost model takes {} operations, {} bytes "
+           "in and {} bytes out per item, with the data moved once per {} calls. A range runs from a poorly "
+           "tuned CPU against a well tuned GPU, to the reverse.",
+           count("flops"), count("bytes_in"), count("bytes_out"), count("reuse")));
+  }
+  if (results.imported) {
+    document.say(
+        tr("These {} times are medians of {} samples that another program took. Nothing is known here of "
+           "what its clocks cover, or of whether its results were right.",
+           grouped_digits(effort.rows), samples_text(effort)));
+  } else {
+    add_measuring(document, results, effort);
+  }
+  if (results.verdicts.empty()) return;
+  document.say(
+      sentences({tr("A side wins a size if it is ahead by 2% and by more than the 95% interval, and a "
+                    "crossover needs the last two sizes or more."),
+                 tr("The conclusions hold for this machine, these sizes and this code. An interval covers "
+                    "the noise within this run, not the drift from one run to the next."),
+                 results.recording ? tr("The GPU's times are from another machine, whose host also moved the "
+                                        "data, so the same GPU beside this CPU could be slower.")
+                                   : "",
+                 results.warnings.empty() ? "" : tr("The warnings above limit them further.")}));
+}
+
+}  // namespace breakeven

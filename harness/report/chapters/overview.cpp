@@ -1,0 +1,70 @@
+// The first screen.
+#include "common/language.hpp"
+#include "common/text.hpp"
+#include "harness/report/chapters/chapters.hpp"
+#include "harness/report/chapters/plotting.hpp"
+#include "harness/report/summary.hpp"
+
+namespace breakeven {
+namespace {
+
+Chart overview_chart(const Results& results) {
+  const std::vector<Scenario> scenarios = scenarios_of(results);
+  Bars bars{.x = {tr("speed-up over the best CPU"), Quantity::ratio}};
+  std::map<std::size_t, std::size_t> key_of_scenario;
+  for (const Subject& subject : subjects_of(results)) {
+    const Rows rows(results, subject);
+    Bars::Row& row = bars.rows.emplace_back(Bars::Row{.label = subject.label(), .text = tr("no verdict")});
+    // The largest size of the first scenario that has any.
+    Index size = 0;
+    for (std::size_t number = 0; number < scenarios.size(); ++number) {
+      const Scenario& scenario = scenarios[number];
+      const std::vector<Duel> duels = rows.duels(scenario.rivals, scenario.allows);
+      if (size == 0 && !duels.empty()) size = static_cast<Index>(duels.back().size);
+      if (!rows.duel_at(size, scenario.rivals, scenario.allows)) continue;
+      const Measurement& gpu = *rows.fastest_at(size, scenario.allows);
+      const auto [entry, is_new] = key_of_scenario.try_emplace(number, bars.keys.size());
+      if (is_new) bars.keys.push_back(key_of(scenario, number));
+      bars.keys[entry->second].source = row.source = gpu.source;
+      row.bars.push_back({entry->second, 0, time_of(*rows.fastest_at(size, scenario.rivals)) / time_of(gpu)});
+      row.text = count_text(size);
+    }
+  }
+  return {"overview",
+          tr("Each workload at its largest size, which stands at the right. To the right of the line, the "
+             "GPU is faster."),
+          bars};
+}
+
+}  // namespace
+
+void add_overview(Document& document, const Results& results) {
+  document.add(Heading{1, tr("Verdicts")});
+  if (!results.imported)
+    document.say(tr("CPU: {}. GPU: {}.", cpu_text(results.machine.cpu),
+                    gpu_text(results.prediction.empty() ? results.machine : gpu_machine(results))));
+  Table best = verdict_table(results);
+  best.name = "verdicts";
+  best.caption =
+      tr("Who wins against the best CPU series, and from which size, within the sizes of this run.");
+  document.add(best);
+  document.warn(marks_note(results));
+  for (const std::string& warning : results.warnings) document.warn(tr("Warning: {}", retranslated(warning)));
+  const std::vector<Subject> subjects = subjects_of(results);
+  for (const Subject& subject : subjects) {
+    for (const Status status : {Status::wrong, Status::failed}) {
+      if (!missing_rows(results, Rows(results, subject), status).empty())
+        document.warn(tr("Some series of {} gave no right result, and have no time.", subject.label()));
+    }
+  }
+  document.add(overview_chart(results));
+  Table serial = verdict_table(results, true);
+  serial.name = "verdicts against serial";
+  serial.caption = tr("The same against the serial CPU, which flatters the GPU.");
+  document.add(serial);
+  document.refer_to_figures();
+  for (const Subject& subject : results.verdicts.empty() ? subjects : std::vector<Subject>())
+    document.say(tr("{}: {}", subject.label(), conclusion(results, subject)));
+}
+
+}  // namespace breakeven

@@ -1,0 +1,107 @@
+#include "harness/report/chapters/plotting.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "common/language.hpp"
+#include "common/text.hpp"
+#include "harness/analysis/estimates.hpp"
+#include "harness/report/charts/styles.hpp"
+#include "harness/report/summary.hpp"
+
+namespace breakeven {
+
+Axis size_axis(const Results& results, const Subject& subject) {
+  return {tr("size ({})", unit_of(results, subject)), Quantity::count};
+}
+
+Axis time_axis() {
+  return {tr("time per call"), Quantity::seconds};
+}
+
+std::string size_with_unit(const Results& results, const Subject& subject, Index size) {
+  return count_text(size) + " " + unit_of(results, subject);
+}
+
+std::string stem_of(const Results& results, const Subject& subject) {
+  Subject distinct{subject.workload};
+  for (const Subject& other : subjects_of(results)) {
+    if (other.workload != subject.workload) continue;
+    if (other.dtype != subject.dtype) distinct.dtype = subject.dtype;
+    for (const auto& entry : subject.params) {
+      if (!other.params.contains(entry.first) || other.params.at(entry.first) != entry.second)
+        distinct.params.insert(entry);
+    }
+  }
+  return distinct.label() + " ";
+}
+
+Plot::Point time_point(double x, const Measurement& row) {
+  const Estimate estimate = estimate_median(row.samples_s);
+  return {x, time_of(row), time_of(row) * std::exp(-estimate.below), time_of(row) * std::exp(estimate.above)};
+}
+
+Plot::Line time_line(const Rows& rows, Key key, const RowFilter& filter) {
+  Plot::Line line{std::move(key)};
+  for (const Index size : rows.sizes()) {
+    const Measurement* row = rows.fastest_at(size, filter);
+    if (row == nullptr) continue;
+    line.points.push_back(time_point(static_cast<double>(size), *row));
+    line.key.source = std::max(line.key.source, row->source);
+  }
+  return line;
+}
+
+Key key_of(const Scenario& scenario, std::size_t number) {
+  if (scenario.phrase.empty()) return {scenario.name, styles::other(number + 1)};
+  const std::map<std::string, int> known = {{end_to_end().name, styles::end_to_end},
+                                            {from_pinned().name, styles::from_pinned},
+                                            {resident_data().name, styles::of_series("gpu/resident")},
+                                            {kernel_only().name, styles::of_series("gpu/kernel")},
+                                            {one_shot().name, styles::gpu_one_shot}};
+  return {tr("GPU, {}", title_of(scenario)), known.at(scenario.name)};
+}
+
+RowFilter like(const Measurement& row) {
+  return [&row](const Measurement& other) {
+    return other.series == row.series && other.variant == row.variant && other.setting == row.setting;
+  };
+}
+
+std::vector<const Measurement*> contenders_in(const Rows& rows, const RowFilter& filter) {
+  std::vector<const Measurement*> found;
+  for (const Measurement* row : rows.all()) {
+    if (row->is_timed() && filter(*row) &&
+        std::none_of(found.begin(), found.end(),
+                     [&](const Measurement* other) { return like(*row)(*other); }))
+      found.push_back(row);
+  }
+  return found;
+}
+
+std::vector<std::string> missing_notes(const Results& results, const Rows& rows, const RowFilter& filter) {
+  std::vector<std::string> notes;
+  for (const Status status : {Status::wrong, Status::failed, Status::skipped}) {
+    std::set<std::string> names;
+    std::set<Index> sizes;
+    const Measurement* example = nullptr;
+    for (const Measurement* row : rows.all()) {
+      const bool lacks_gpu = !is_cpu_series(row->series) && !results.machine.gpu &&
+                             !(results.recording && is_gpu_series(row->series));
+      if (row->status != status || !filter(*row) || (status == Status::skipped && lacks_gpu)) continue;
+      names.insert(rows.name_of(*row));
+      sizes.insert(row->size);
+      example = row;
+    }
+    if (example == nullptr) continue;
+    notes.push_back(
+        tr("Not shown ({}): {}, at {}.", status_text({example}),
+           names.size() > 3 ? tr("{} series", names.size()) : listed({names.begin(), names.end()}),
+           sizes.size() == 1 ? tr("size {}", count_text(*sizes.begin()))
+                             : tr("{} sizes from {} to {}", sizes.size(), count_text(*sizes.begin()),
+                                  count_text(*sizes.rbegin()))));
+  }
+  return notes;
+}
+
+}  // namespace breakeven

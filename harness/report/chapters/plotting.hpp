@@ -1,0 +1,36 @@
+// From rows to the parts of a chart.
+#pragma once
+
+#include "harness/analysis/rows.hpp"
+#include "harness/report/charts/chart.hpp"
+
+namespace breakeven {
+
+Axis size_axis(const Results& results, const Subject& subject);
+Axis time_axis();
+
+/// "64K pairs".
+std::string size_with_unit(const Results& results, const Subject& subject, Index size);
+
+/// What the names of a subject's files begin with: the workload, and what sets this subject apart from its
+/// others.
+std::string stem_of(const Results& results, const Subject& subject);
+
+/// The fastest row that passes the filter at each size, with its interval.
+Plot::Line time_line(const Rows& rows, Key key, const RowFilter& filter);
+Plot::Point time_point(double x, const Measurement& row);
+
+/// The key of the line for a scenario's GPU series. `number` tells those of imported timings apart.
+Key key_of(const Scenario& scenario, std::size_t number = 0);
+
+/// The same series, variant and setting.
+RowFilter like(const Measurement& row);
+
+/// One row of each contender that passes the filter, and has a time at some size.
+std::vector<const Measurement*> contenders_in(const Rows& rows, const RowFilter& filter);
+
+/// Which of the rows that pass the filter are missing from a chart, by status. Rows of a GPU that is not
+/// there are not.
+std::vector<std::string> missing_notes(const Results& results, const Rows& rows, const RowFilter& filter);
+
+}  // namespace breakeven

@@ -1,0 +1,143 @@
+// One subject's section.
+#include <utility>
+
+#include "common/language.hpp"
+#include "common/series_names.hpp"
+#include "common/statistics.hpp"
+#include "common/text.hpp"
+#include "harness/analysis/analysis.hpp"
+#include "harness/analysis/reasons.hpp"
+#include "harness/report/chapters/breakdowns.hpp"
+#include "harness/report/chapters/chapters.hpp"
+#include "harness/report/chapters/curves.hpp"
+#include "harness/report/summary.hpp"
+
+namespace breakeven {
+namespace {
+
+// A few sizes that somebody chose all go on paper.
+constexpr std::size_t most_printed_sizes = 6;
+
+Table statistics_table(const Results& results, const Rows& rows, const std::vector<Index>& sizes,
+                       bool with_set_up) {
+  Table table{.columns = {{unit_of(results, rows.subject())},
+                          {tr("series"), false},
+                          {tr("median")},
+                          {tr("mean")},
+                          {tr("std. dev.")},
+                          {tr("samples")},
+                          {tr("set-up")},
+                          {tr("first call")},
+                          {tr("tuning"), false}}};
+  for (const Index size : sizes) {
+    for (const Measurement* row : rows.at(size)) {
+      if (row->status == Status::skipped && !is_cpu_series(row->series) && !results.machine.gpu) continue;
+      std::vector<std::string>& cells =
+          table.rows.emplace_back(std::vector{count_text(size), rows.name_of(*row), status_text({row})});
+      const auto time = [&](std::optional<double> seconds) {
+        return marked(seconds ? seconds_text(*seconds) : "", row->source);
+      };
+      if (row->is_timed()) cells[2] = time(row->median_s);
+      if (row->is_timed() && row->source != Origin::predicted) {
+        cells.insert(cells.end(), {time(mean(row->samples_s)),
+                                   row->samples_s.size() > 1 ? time(standard_deviation(row->samples_s)) : "",
+                                   std::to_string(row->samples_s.size())});
+        if (with_set_up)
+          cells.insert(cells.end(), {time(row->setup_s), time(row->first_call_s), tuning_text(*row)});
+      }
+      cells.resize(table.columns.size());
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Table crossover_table(const Results& results, const Subject& subject) {
+  Table table{
+      .caption = tr("The verdicts for {}, with sizes in {}.", subject.label(), unit_of(results, subject)),
+      .columns = {{tr("scenario"), false},
+                  {tr("against the best CPU"), false},
+                  {results.prediction.empty() ? tr("95% interval") : tr("range")},
+                  {tr("against the serial CPU"), false},
+                  {tr("95% interval")}},
+      .name = "verdicts"};
+  for (const Scenario& scenario : scenarios_of(results)) {
+    const Verdict* verdict = find_verdict(results, subject, scenario.name);
+    if (verdict == nullptr) continue;
+    std::vector<std::string>& cells = table.rows.emplace_back(1, title_of(scenario));
+    for (const std::optional<Finding>& finding :
+         {std::optional<Finding>(*verdict), verdict->against_serial}) {
+      cells.push_back(finding ? marked(outcome_text(*finding), verdict->source) : "");
+      cells.push_back(
+          finding && finding->low && finding->high
+              ? marked(tr("{} to {}", estimate_text(*finding->low), estimate_text(*finding->high)),
+                       verdict->source)
+              : "");
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+std::vector<Table> tables_of(const Results& results, const Rows& rows) {
+  const std::string label = rows.subject().label();
+  std::vector<Table> tables = {crossover_table(results, rows.subject())};
+  if (rows.sizes().empty()) return tables;
+  const auto add = [&](Table table, const char* name, const std::string& caption, bool is_appendix = false) {
+    table.name = name;
+    table.caption = caption;
+    table.is_appendix = is_appendix;
+    tables.push_back(std::move(table));
+  };
+  const std::string largest = size_with_unit(results, rows.subject(), rows.sizes().back());
+  const bool has_few = rows.sizes().size() <= most_printed_sizes;
+  if (!results.imported)
+    add(size_table(results, rows, 40), "sizes",
+        tr("Median times of {} by size. The speed-ups are of the end-to-end time.", label));
+  if (!results.imported && results.prediction.empty())
+    add(series_table(results, rows), "parts", tr("Phases, limits and errors of {} at {}.", label, largest));
+  add(statistics_table(results, rows, has_few ? rows.sizes() : std::vector{rows.sizes().back()}, true),
+      "statistics", tr("Statistics of the time per call for {}.", label));
+  if (!has_few)
+    add(statistics_table(results, rows, rows.sizes(), false), "all sizes", tr("Statistics at every size"),
+        true);
+  return tables;
+}
+
+}  // namespace
+
+void add_workload(Document& document, const Results& results, const Rows& rows) {
+  const Subject& subject = rows.subject();
+  document.add(Heading{2, subject.label()});
+  if (const auto info = results.workloads.find(subject.workload); info != results.workloads.end())
+    document.add(Paragraph{std::string(translated(info->second.formula)), Paragraph::Kind::code});
+  for (const Status status : {Status::wrong, Status::failed}) {
+    for (const std::string& line : missing_rows(results, rows, status)) document.warn(line);
+  }
+  document.say(conclusion(results, subject));
+
+  const std::string stem = stem_of(results, subject);
+  for (const auto make : {time_chart, speed_up_chart, ladder_chart, share_chart, phases_chart, variants_chart,
+                          reuse_chart, model_chart, error_chart}) {
+    Chart chart = make(results, rows);
+    chart.name = stem + chart.name;
+    document.add(std::move(chart));
+  }
+  bool is_first = true;
+  for (const Verdict& verdict : results.verdicts) {
+    if (static_cast<const Subject&>(verdict) == subject && !std::exchange(is_first, false))
+      document.say(verdict.reason);
+  }
+  const bool has_marks = std::any_of(rows.all().begin(), rows.all().end(),
+                                     [](const Measurement* row) { return row->source != Origin::measured; });
+  for (Table& table : tables_of(results, rows)) {
+    table.name = stem + table.name;
+    // A table may be taken out of the report, so it explains its own marks.
+    if (has_marks && !table.is_appendix) table.caption = sentences({table.caption, marks_note(results)});
+    document.add(std::move(table));
+  }
+  for (const std::string& line : missing_rows(results, rows, Status::skipped)) document.say(line);
+  document.refer_to_figures();
+}
+
+}  // namespace breakeven

@@ -1,0 +1,78 @@
+#include "harness/report/document.hpp"
+
+#include <cctype>
+
+#include "common/language.hpp"
+#include "common/layout.hpp"
+
+namespace breakeven {
+
+void Document::add(Heading heading) {
+  heading.level += depth_;
+  blocks_.emplace_back(std::move(heading));
+}
+
+void Document::add(Paragraph paragraph) {
+  if (!paragraph.text.empty()) blocks_.emplace_back(std::move(paragraph));
+}
+
+void Document::add(Table table) {
+  if (table.rows.empty() || table.columns.empty()) return;
+  table.name = file_name(table.name);
+  blocks_.emplace_back(std::move(table));
+}
+
+void Document::add(Chart chart) {
+  if (chart.empty()) return;
+  chart.name = file_name(chart.name);
+  blocks_.emplace_back(std::move(chart));
+}
+
+void Document::nest(int levels, std::string prefix) {
+  depth_ = levels;
+  prefix_ = std::move(prefix);
+}
+
+void Document::refer_to_figures() {
+  Range figures;
+  Range tables;
+  for (const Block& block : blocks_) {
+    if (std::holds_alternative<Heading>(block)) {
+      figures.begin = figures.end;
+      tables.begin = tables.end;
+    }
+    if (std::holds_alternative<Chart>(block)) ++figures.end;
+    if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->is_appendix) ++tables.end;
+  }
+  const std::string parts =
+      listed({figures.size() > 1    ? tr("Figures {} to {}", figures.begin + 1, figures.end)
+              : figures.size() == 1 ? tr("Figure {}", figures.end)
+                                    : "",
+              tables.size() > 1    ? tr("Tables {} to {}", tables.begin + 1, tables.end)
+              : tables.size() == 1 ? tr("Table {}", tables.end)
+                                   : ""});
+  if (!parts.empty()) say(tr("For the details, see {}.", parts));
+}
+
+void Document::drop_empty_section() {
+  if (!blocks_.empty() && std::holds_alternative<Heading>(blocks_.back())) blocks_.pop_back();
+}
+
+// Letters, digits and hyphens, which no shell, URL or TeX takes amiss.
+std::string Document::file_name(const std::string& name) {
+  constexpr std::size_t longest = 100;
+  std::string safe;
+  for (const char c : prefix_ + " " + name) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0) {
+      safe += static_cast<char>(std::tolower(c));
+    } else if (!safe.empty() && safe.back() != '-') {
+      safe += '-';
+    }
+  }
+  safe.resize(std::min(safe.find_last_not_of('-') + 1, longest));
+  std::string unique = safe;
+  for (int number = 2; !names_.insert(unique).second; ++number) unique = safe + "-" + std::to_string(number);
+  return unique;
+}
+
+}  // namespace breakeven

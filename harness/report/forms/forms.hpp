@@ -1,0 +1,27 @@
+// A document in each of its forms. Users' text stays text in all of them.
+#pragma once
+
+#include "harness/report/document.hpp"
+
+namespace breakeven {
+
+/// By path within the report's folder.
+using Files = std::map<std::string, std::string>;
+
+/// One file that needs no other, and no network.
+std::string html_text(const Document& document);
+
+/// It shows figures/NAME.svg.
+std::string markdown_text(const Document& document);
+
+/// report.tex, and for each table and chart a file that it inputs. They show figures/NAME.pdf.
+Files latex_files(const Document& document);
+
+/// With a byte-order mark, so that Excel reads it as UTF-8, and with nothing that it would take for a
+/// formula.
+std::string csv_text(const std::vector<std::vector<std::string>>& rows);
+
+/// A row for each measurement of each run.
+std::string measurements_csv(const std::vector<Results>& runs);
+
+}  // namespace breakeven

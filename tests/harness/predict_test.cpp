@@ -1,0 +1,129 @@
+// The cost model, and `predict`.
+#include <gmock/gmock.h>
+
+#include "common/json.hpp"
+#include "common/modules.hpp"
+#include "common/results_file.hpp"
+#include "harness/analysis/analysis.hpp"
+#include "harness/analysis/model.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/synthetic.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+// Memory at 10 and 40 GB/s on one thread and four, but 200 within 1 MiB; a bus of 20 GB/s, or 5 from ordinary
+// memory.
+Results round_machine() {
+  Results results{.machine = {.cpu = {.threads = 4}, .gpu = DeviceInfo{}}};
+  const auto add = [&](const std::string& name, const std::function<double(double)>& time_s) {
+    results.probe.curves[name + "_by_bytes"] = curve_of(4, 0x1p30, time_s);
+  };
+  for (const auto& [mix, moved] : {std::pair{"read", 1.0}, {"copy", 1.0}, {"update", 1.5}}) {
+    const double factor = moved;
+    add(std::string("cpu_") + mix + "_1_thread",
+        [=](double x) { return factor * x / (x <= 0x1p20 ? 200e9 : 10e9); });
+    add(std::string("cpu_") + mix, [=](double x) { return 5e-6 + factor * x / 40e9; });
+    add(std::string("gpu_") + mix, [=](double x) { return 2e-6 + factor * x / 1e12; });
+  }
+  for (const char* name : {"pinned_upload", "pinned_download", "pinned_both"})
+    add(name, [](double x) { return 5e-6 + x / 20e9; });
+  for (const char* name : {"pageable_upload", "pageable_download"})
+    add(name, [](double x) { return 5e-6 + x / 5e9; });
+  results.probe.figures = {
+      {"cpu_flops_f32", 4e11},          {"cpu_flops_f64", 2e11},     {"cpu_flops_f32_1_thread", 1e11},
+      {"cpu_flops_f64_1_thread", 5e10}, {"gpu_flops_f32", 1e13},     {"gpu_flops_f64", 1e12},
+      {"launch_sync_s", 1e-5},          {"launch_in_chain_s", 4e-6}, {"fork_join_s", 5e-6}};
+  return results;
+}
+
+TEST(CostModel, HasARooflineWithCacheLevelsOnEachSideAndOverlapsTheBus) {
+  const Results machine = round_machine();
+  const Model model(machine);
+  const auto work = [](double flops, double in, double out) {
+    return Work{"f32", flops, in, out, in + out, in, out};
+  };
+  EXPECT_NEAR(model.cpu_s(work(0, 2e5, 0)), 1e-6, 1e-9);
+  EXPECT_NEAR(model.cpu_s(work(0, 8e8, 2e8)), 0.025, 1e-4);
+  EXPECT_NEAR(model.cpu_s(work(4e11, 8e8, 2e8), {.arithmetic = 0.5}), 2, 1e-4);
+  const GpuTimes large = model.gpu(work(0, 8e8, 2e8));
+  EXPECT_NEAR(large.kernel_s, 1e-3, 1e-5);
+  EXPECT_NEAR(large.pageable_s, 0.201, 1e-4);
+  EXPECT_NEAR(large.overlapped_s, 0.04, 1e-4);
+  // Four threads copy 20 GB/s in all.
+  EXPECT_NEAR(large.staged_s, 0.05, 1e-4);
+  EXPECT_NEAR(model.gpu(work(0, 4, 4)).resident_s, 1e-5, 1e-8);
+}
+
+TEST(CostModel, NamesTheWinnerOfTheRecordedRunFromItsProbeAlone) {
+  Results results = load_results(installation_root() / "share" / "breakeven" / "h100.json");
+  analyse(results);
+  EXPECT_GT(results.model.at("sizes"), 100);
+  EXPECT_GE(results.model.at("winner_share"), 0.9);
+  EXPECT_LE(results.model.at("end_to_end_median_error"), 0.15);
+}
+
+class Predict : public ::testing::Test {
+ protected:
+  Predict() { sandbox.write("machine.json", results_text(round_machine())); }
+
+  json::Json verdict(const std::string& options, std::size_t scenario = 0) {
+    const Ending ending =
+        sandbox.run("predict --machine machine.json --json --bytes-in 16 --bytes-out 4 " + options);
+    EXPECT_EQ(ending.status, 0) << ending.err;
+    return json::Json::parse(ending.out)["verdicts"][scenario];
+  }
+
+  Sandbox sandbox;
+};
+
+TEST_F(Predict, GivesARangeAndLabelsItAsPredicted) {
+  const json::Json heavy = verdict("--flops 6000");
+  EXPECT_EQ(heavy["outcome"], "crossover");
+  EXPECT_EQ(heavy["source"], "predicted");
+  EXPECT_TRUE(heavy["low"] < heavy["size"] && heavy["size"] < heavy["high"]) << heavy;
+  EXPECT_THAT(heavy["reason"].get<std::string>(), AllOf(HasSubstr("as predicted"), HasSubstr("(range ")));
+  EXPECT_EQ(verdict("--flops 6")["outcome"], "cpu_always");
+  EXPECT_EQ(verdict("--flops 260")["outcome"], "undecided");
+}
+
+TEST_F(Predict, AnswersWhatIf) {
+  EXPECT_EQ(verdict("--flops 6 --reuse 20")["outcome"], "crossover");
+  EXPECT_EQ(verdict("--flops 6 --bus 200GB/s", 1)["outcome"], "crossover");
+  EXPECT_EQ(verdict("--flops 6000 --bus 100MB/s")["outcome"], "cpu_always");
+  EXPECT_EQ(verdict("--flops 6 --threads 1", 1)["outcome"], "crossover");
+  EXPECT_EQ(verdict("--flops 6 --cpu-memory 5GB/s", 1)["outcome"], "crossover");
+  EXPECT_EQ(verdict("--flops 6 --gpu-memory 10GB/s", 2)["outcome"], "cpu_always");
+  EXPECT_EQ(verdict("--flops 6000 --gpu-flops 100GFLOP/s")["outcome"], "cpu_always");
+  EXPECT_EQ(verdict("--flops 6000 --cpu-flops 100TFLOP/s")["outcome"], "cpu_always");
+  EXPECT_GT(verdict("--flops 6000 --launch 1ms")["size"], 10 * verdict("--flops 6000")["size"].get<double>());
+}
+
+TEST_F(Predict, NeedsNoGpuAndNoMachineAndWritesAMarkedReport) {
+  const Ending ending = sandbox.run("predict --flops 6 --bytes-in 16 --bytes-out 4 --out out");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  EXPECT_THAT(ending.out,
+              AllOf(HasSubstr("H100"), HasSubstr("CPU always\u2020"), HasSubstr("the bus decides")));
+  EXPECT_THAT(sandbox.read("out/report.html"),
+              AllOf(HasSubstr("best CPU (predicted)"), HasSubstr("Nothing here was measured")));
+}
+
+TEST_F(Predict, RefusesWhatMakesNoSense) {
+  sandbox.write("unprobed.json", results_text({}));
+  for (const auto& [options, message] :
+       {std::pair{"--bytes-in 4 --bytes-out 4", "--flops is missing"},
+        {"--flops=-1 --bytes-in 4 --bytes-out 4", "not a number from 0"},
+        {"--flops 1 --bytes-in 0 --bytes-out 0", "both 0"},
+        {"--flops 1 --bytes-in 4 --bytes-out 4 --bus 12", "write it like 12GB/s"},
+        {"--flops 1 --bytes-in 4 --bytes-out 4 --machine unprobed.json", "no probe of a CPU"}}) {
+    const Ending ending = sandbox.run(std::string("predict ") + options);
+    EXPECT_EQ(ending.status, 2) << options;
+    EXPECT_THAT(ending.err, HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace breakeven::testing

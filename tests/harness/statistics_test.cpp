@@ -1,0 +1,143 @@
+// The crossover's statistics, by simulation with known answers.
+#include "common/statistics.hpp"
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "harness/analysis/refinement.hpp"
+#include "tests/support/synthetic.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+using Timing = std::function<double(double)>;
+
+struct Simulation {
+  Timing gpu_s = [](double n) { return 20e-6 + 0.5e-9 * n; };
+  int samples = 15;
+  /// That many series of the CPU, all equally fast.
+  int cpu_series = 1;
+  std::vector<Index> further_sizes;
+
+  [[nodiscard]] Crossover sweep(std::uint64_t seed) const {
+    Random random(seed);
+    std::set<Index> sizes(further_sizes.begin(), further_sizes.end());
+    for (Index size = 1024; size <= 1 << 20; size *= 2) sizes.insert(size);
+    std::vector<Duel> duels;
+    for (const Index size : sizes) {
+      Duel& duel = duels.emplace_back(Duel{static_cast<double>(size)});
+      for (int i = 0; i < cpu_series; ++i)
+        duel.cpu.push_back(noisy_samples(1e-9 * duel.size, samples, random));
+      duel.gpu.push_back(noisy_samples(gpu_s(duel.size), samples, random));
+    }
+    return find_crossover(duels);
+  }
+};
+
+struct Summary {
+  double found = 0;
+  double covered = 0;
+  double typical_width = 0;
+  double bias = 0;
+};
+
+Summary summary_of(const Simulation& simulation, double truth = 40000) {
+  constexpr int sweeps = 400;
+  Summary summary;
+  std::vector<double> widths;
+  std::vector<double> errors;
+  for (int seed = 0; seed < sweeps; ++seed) {
+    const Crossover crossover = simulation.sweep(seed);
+    if (crossover.outcome != Outcome::crossover) continue;
+    summary.found += 1.0 / sweeps;
+    summary.covered += crossover.low <= truth && truth <= crossover.high ? 1.0 / sweeps : 0;
+    widths.push_back(crossover.high.value_or(0) / crossover.low.value_or(1));
+    errors.push_back(std::log(crossover.size.value_or(1) / truth));
+  }
+  if (widths.empty()) return summary;
+  summary.typical_width = median(widths);
+  summary.bias = mean(errors);
+  std::printf("found %.3f, covered %.3f, high / low %.3f, bias %+.4f\n", summary.found, summary.covered,
+              summary.typical_width, summary.bias);
+  return summary;
+}
+
+TEST(Simulated, IntervalsHoldTheTruthAbout95TimesIn100AndAreNarrow) {
+  for (const double truth : {40000, 33000, 47000, 60000}) {
+    const Summary summary = summary_of({.gpu_s = [=](double n) { return 0.5e-9 * (truth + n); }}, truth);
+    EXPECT_NEAR(summary.covered, 0.95, 0.035) << truth;
+    EXPECT_LT(summary.typical_width, 1.35);
+    EXPECT_NEAR(summary.bias, 0, 0.02);
+  }
+}
+
+TEST(Simulated, FewSamplesWidenTheIntervalRatherThanMissTheTruth) {
+  for (const int samples : {3, 5}) {
+    const Summary summary = summary_of({.samples = samples});
+    EXPECT_GT(summary.found, 0.85) << samples;
+    EXPECT_GT(summary.covered / summary.found, 0.92) << samples;
+  }
+  const Crossover single = Simulation{.samples = 1}.sweep(1);
+  EXPECT_TRUE(single.size && !single.low && !single.high);
+}
+
+TEST(Simulated, FurtherSizesAroundTheCrossingNarrowIt) {
+  Results coarse;
+  add_series(coarse, "cpu/threads", [](double n) { return 1e-9 * n; });
+  add_series(coarse, "gpu/pageable", Simulation().gpu_s);
+  const std::vector<Index> sizes = sizes_around_crossings(Rows(coarse, toy), 12);
+  EXPECT_THAT(sizes, ::testing::ElementsAre(28672, 40960, 49152, 57344));
+  const Summary refined = summary_of({.further_sizes = sizes});
+  EXPECT_GT(refined.covered, 0.92);
+  EXPECT_LT(refined.typical_width, summary_of({}).typical_width);
+}
+
+TEST(Simulated, LinesThatNeverCrossOrCoincideGiveNoCrossover) {
+  const Simulation slower{.gpu_s = [](double n) { return 20e-6 + 1.5e-9 * n; }};
+  for (int seed = 0; seed < 200; ++seed) ASSERT_EQ(slower.sweep(seed).outcome, Outcome::cpu_always) << seed;
+  EXPECT_LT(summary_of({.gpu_s = [](double n) { return 1e-9 * n; }}).found, 0.005);
+}
+
+// The least of six medians is 2% too low, which would move this crossing by 4%.
+TEST(Simulated, PickingTheFastestOfSeveralSeriesDoesNotBiasIt) {
+  const Summary summary = summary_of({.cpu_series = 6});
+  EXPECT_NEAR(summary.bias, summary_of({}).bias, 0.008);
+  EXPECT_GT(summary.covered, 0.92);
+}
+
+// A letter for each doubling size: the CPU or the GPU is twice as fast, or they tie.
+Crossover by_letters(std::string_view winners) {
+  std::vector<Duel> duels;
+  for (const char winner : winners) {
+    const double gpu_s = winner == 'c' ? 2 : winner == 'g' ? 0.5 : 1;
+    duels.push_back({std::ldexp(1, static_cast<int>(duels.size())),
+                     {{0.99, 1, 1.01, 1, 1}},
+                     {{gpu_s, gpu_s * 1.01, gpu_s * 0.99, gpu_s, gpu_s}}});
+  }
+  return find_crossover(duels);
+}
+
+TEST(Patterns, OnlyASteadyLeadIsACrossover) {
+  for (const char* winners : {"cgcgcg", "cgcgcgg", "ccccg", "ccgcc", "ccttt", "ccggt"})
+    EXPECT_EQ(by_letters(winners).outcome, Outcome::undecided) << winners;
+  EXPECT_EQ(by_letters("ccggcc").outcome, Outcome::window);
+  EXPECT_EQ(by_letters("ccggccgg").outcome, Outcome::crossover);
+  EXPECT_GT(by_letters("ccggccgg").low, 32);
+}
+
+TEST(Patterns, TurnsAndTiesBeforeTheLeadAreWithinTheInterval) {
+  for (const char* winners : {"ccgcgggg", "ccttgggg"}) {
+    EXPECT_LT(by_letters(winners).low, 4) << winners;
+    EXPECT_GT(by_letters(winners).high, 8) << winners;
+  }
+}
+
+TEST(Patterns, OneLuckySampleWinsNothing) {
+  std::vector<Duel> duels;
+  for (const double size : {1, 2, 4}) duels.push_back({size, {{1, 1, 1.01, 0.99, 1}}, {{2, 2, 0.01, 2, 2}}});
+  EXPECT_THAT(find_crossover(duels).winners, ::testing::Not(::testing::Contains(Winner::gpu)));
+}
+
+}  // namespace
+}  // namespace breakeven::testing
