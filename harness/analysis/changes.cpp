@@ -9,46 +9,76 @@ namespace {
 
 // Two runs of one build differ by this much even where nothing shows it.
 constexpr double least_drift = 0.025;
-constexpr double false_discovery_rate = 0.05;
+// For each of the two tests.
+constexpr double false_discovery_rate = 0.025;
 constexpr std::size_t fewest_for_scatter = 5;
 
 std::string contender_key(const Measurement& row) {
   return row.label() + "\n" + row.name() + "\n" + row.variant;
 }
 
-// The probe's kernels are the same in both runs, so what changed there is the machine's doing.
-double probe_drift(const Results& before, const Results& after, bool of_cpu) {
+// The probe's kernels are the same in both runs, so what changed there is the machine's doing. Only the
+// limits of the row's own side and kind count.
+double probe_drift(const Results& before, const Results& after, const Measurement& row) {
   std::vector<double> shifts;
   for (const auto& [name, value] : before.limits) {
-    const bool is_rate = name.ends_with("_per_s") || name.find("_flops_") != std::string::npos;
-    if (is_rate && name.starts_with("cpu") == of_cpu && value > 0 && figure(after.limits, name) > 0)
+    const bool is_of_kind =
+        row.limit == "arithmetic" ? name.find("_flops_") != std::string::npos : name.ends_with("_per_s");
+    if (is_of_kind && name.starts_with("cpu") != is_gpu_series(row.series) && value > 0 &&
+        figure(after.limits, name) > 0)
       shifts.push_back(std::abs(std::log(figure(after.limits, name) / value)));
   }
   return shifts.empty() ? 0 : median(shifts);
 }
 
-// By series: how far rows scatter about the typical change of their own workload and variant. A real change
-// moves those together, or is one row among many, so neither kind passes for scatter.
-std::map<std::string, double> scatter_by_series(const std::vector<Change>& changes) {
-  std::map<std::string, std::vector<const Change*>> by_contender;
-  for (const Change& change : changes) {
-    if (change.kind != Change::Kind::broken) by_contender[contender_key(*change.after)].push_back(&change);
+// One workload, series and variant at all its sizes. A real change moves these rows together, or is one row
+// among many, so neither kind passes for scatter.
+struct Group {
+  std::vector<Change*> rows;
+  double typical_shift = 0;
+  std::vector<double> residuals;
+};
+
+std::vector<Group> groups_of(std::vector<Change>& changes) {
+  std::map<std::string, Group> by_contender;
+  for (Change& change : changes) {
+    if (change.kind != Change::Kind::broken)
+      by_contender[contender_key(*change.after)].rows.push_back(&change);
   }
-  std::map<std::string, std::vector<double>> residuals;
-  for (const auto& entry : by_contender) {
+  std::vector<Group> groups;
+  for (auto& [key, group] : by_contender) {
     std::vector<double> shifts;
-    for (const Change* change : entry.second) shifts.push_back(std::log(change->ratio));
-    const double typical = median(shifts);
-    for (const double shift : shifts.size() > 2 ? shifts : std::vector<double>())
-      residuals[entry.second[0]->after->series].push_back(std::abs(shift - typical));
+    for (const Change* change : group.rows) shifts.push_back(std::log(change->ratio));
+    group.typical_shift = median(shifts);
+    for (std::size_t i = 0; shifts.size() > 2 && i < shifts.size(); ++i)
+      group.residuals.push_back(std::abs(shifts[i] - group.typical_shift));
+    groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+// Timings have heavy tails, so for single rows the spread is taken where 80% lie, which is 1.28 deviations
+// out.
+std::map<std::string, double> scatter_by_series(const std::vector<Group>& groups) {
+  std::map<std::string, std::vector<double>> residuals;
+  for (const Group& group : groups) {
+    std::vector<double>& all = residuals[group.rows[0]->after->series];
+    all.insert(all.end(), group.residuals.begin(), group.residuals.end());
   }
   std::map<std::string, double> scatter;
   for (const auto& [series, values] : residuals) {
-    // Timings have heavy tails, so the spread is taken where 80% lie, which is 1.28 deviations out.
     if (values.size() >= fewest_for_scatter)
       scatter[series] = quantile(values, values.size() < 10 ? 0.7 : 0.8) / 1.28;
   }
   return scatter;
+}
+
+double p_value(double shift, double deviation) {
+  return std::erfc(std::abs(shift) / deviation / std::sqrt(2));
+}
+
+Change::Kind kind_of(double shift) {
+  return shift > 0 ? Change::Kind::slower : Change::Kind::faster;
 }
 
 // By Benjamini and Hochberg: the largest p that still counts as a discovery.
@@ -85,36 +115,62 @@ Changes paired_rows(const Results& before, const Results& after) {
   return changes;
 }
 
+// Each row by itself. Gives the typical drift that it allowed for.
+double test_rows(const std::vector<Group>& groups, const Results& before, const Results& after) {
+  const std::map<std::string, double> scatter = scatter_by_series(groups);
+  std::vector<Change*> rows;
+  for (const Group& group : groups) rows.insert(rows.end(), group.rows.begin(), group.rows.end());
+  std::vector<double> p_values;
+  std::vector<double> drifts;
+  for (Change* change : rows) {
+    const double drift = drifts.emplace_back(std::hypot(least_drift, figure(scatter, change->after->series),
+                                                        probe_drift(before, after, *change->after)));
+    const Estimate shift =
+        ratio_of(estimate_median(change->after->samples_s), estimate_median(change->before->samples_s));
+    const double below = std::hypot(shift.below, 1.96 * drift);
+    const double above = std::hypot(shift.above, 1.96 * drift);
+    change->low = std::exp(shift.log_s - below);
+    change->high = std::exp(shift.log_s + above);
+    p_values.push_back(p_value(shift.log_s, (shift.log_s > 0 ? below : above) / 1.96));
+  }
+  const double limit = discovery_limit(p_values);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (p_values[i] <= limit) rows[i]->kind = kind_of(std::log(rows[i]->ratio));
+  }
+  return drifts.empty() ? 0 : median(drifts);
+}
+
+// On a noisy machine no single row may show what all sizes together do.
+void test_groups(std::vector<Group> groups, const Results& before, const Results& after) {
+  std::erase_if(groups, [](const Group& group) { return group.rows.size() < fewest_for_scatter; });
+  std::vector<double> p_values;
+  for (const Group& group : groups) {
+    // The error of a median, from the median deviation.
+    const double error =
+        1.253 * 1.483 * median(group.residuals) / std::sqrt(static_cast<double>(group.rows.size() - 2));
+    p_values.push_back(
+        p_value(group.typical_shift,
+                std::hypot(error, least_drift, probe_drift(before, after, *group.rows.back()->after))));
+  }
+  const double limit = discovery_limit(p_values);
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    for (Change* change : groups[i].rows) {
+      if (p_values[i] > limit || change->kind != Change::Kind::same ||
+          std::log(change->ratio) / groups[i].typical_shift < 0.5)
+        continue;
+      change->kind = kind_of(groups[i].typical_shift);
+      change->by_all_sizes = true;
+    }
+  }
+}
+
 }  // namespace
 
 Changes changes_between(const Results& before, const Results& after) {
   Changes changes = paired_rows(before, after);
-  const std::map<std::string, double> scatter = scatter_by_series(changes.rows);
-  const double machine_drift[] = {probe_drift(before, after, false), probe_drift(before, after, true)};
-  std::vector<Change*> timed;
-  std::vector<double> p_values;
-  std::vector<double> drifts;
-  for (Change& change : changes.rows) {
-    if (change.kind == Change::Kind::broken) continue;
-    const std::string& series = change.after->series;
-    const double drift = drifts.emplace_back(
-        std::hypot(least_drift, figure(scatter, series), machine_drift[is_gpu_series(series) ? 0 : 1]));
-    const Estimate shift =
-        ratio_of(estimate_median(change.after->samples_s), estimate_median(change.before->samples_s));
-    const double below = std::hypot(shift.below, 1.96 * drift);
-    const double above = std::hypot(shift.above, 1.96 * drift);
-    change.low = std::exp(shift.log_s - below);
-    change.high = std::exp(shift.log_s + above);
-    p_values.push_back(
-        std::erfc(1.96 * std::abs(shift.log_s) / (shift.log_s > 0 ? below : above) / std::sqrt(2)));
-    timed.push_back(&change);
-  }
-  const double limit = discovery_limit(p_values);
-  for (std::size_t i = 0; i < timed.size(); ++i) {
-    if (p_values[i] <= limit)
-      timed[i]->kind = timed[i]->ratio > 1 ? Change::Kind::slower : Change::Kind::faster;
-  }
-  changes.drift = drifts.empty() ? 0 : median(drifts);
+  const std::vector<Group> groups = groups_of(changes.rows);
+  changes.drift = test_rows(groups, before, after);
+  test_groups(groups, before, after);
   return changes;
 }
 

@@ -16,6 +16,8 @@ struct Change {
   double ratio = 1;
   double low = 1;
   double high = 1;
+  /// It is the series' sizes together that show the change, not this row alone.
+  bool by_all_sizes = false;
 };
 
 struct Changes {

@@ -43,12 +43,11 @@ Estimate estimate_median(const std::vector<double>& samples_s) {
       .log_s = std::log(median(samples_s)), .samples = logs.size(), .least = *least, .most = *most};
   if (logs.size() < 2) return estimate;
 
-  // The order statistics lie `z` standard errors out, which for few samples is less than 95% takes. With few
-  // samples the width is uncertain too, as in Student's t, though several such widths go into each verdict.
+  // The order statistics lie `z` standard errors out, which for few samples is less than 95% takes.
   const auto n = static_cast<double>(logs.size());
   const double z =
       (n - 1 - 2 * static_cast<double>(ranks_outside_median_interval(logs.size()))) / std::sqrt(n);
-  const double scale = (1.96 + 0.5 / (n - 1)) / z * widening_by_runs(logs, estimate.log_s);
+  const double scale = 1.96 / z * widening_by_runs(logs, estimate.log_s);
   const Interval interval = median_interval(without_lone_outlier(logs));
   estimate.below = scale * std::max(0.0, estimate.log_s - interval.low);
   estimate.above = scale * std::max(0.0, interval.high - estimate.log_s);

@@ -38,7 +38,10 @@ std::string changes_json(const Changes& changes) {
                   {"old_s", json::write(change.before->median_s)},
                   {"new_s", json::write(row.median_s)}});
     if (change.kind != Change::Kind::broken)
-      entry.update({{"ratio", change.ratio}, {"low", change.low}, {"high", change.high}});
+      entry.update({{"ratio", change.ratio},
+                    {"low", change.low},
+                    {"high", change.high},
+                    {"by_all_sizes", change.by_all_sizes}});
   }
   return json::dump({{"changes", rows},
                      {"only_old", changes.only_before},
@@ -71,7 +74,9 @@ std::string changes_text(Changes changes) {
          seconds_text(change.before->median_s.value_or(0)),
          broke ? row.status == Status::wrong ? "WRONG" : "FAILED" : seconds_text(row.median_s.value_or(0)),
          broke ? "" : signed_percent(change.ratio),
-         broke ? "" : signed_percent(change.low) + " to " + signed_percent(change.high)});
+         broke                 ? ""
+         : change.by_all_sizes ? "by all sizes"
+                               : signed_percent(change.low) + " to " + signed_percent(change.high)});
   }
   table.drop_empty_columns();
   std::string text = fmt::format(

@@ -64,6 +64,21 @@ TEST(Diff, FindsASlowdownOfAFifthInOneSeriesOrInAll) {
   EXPECT_GE(count_of(changes_between(all, before), Change::Kind::faster), 95);
 }
 
+TEST(Diff, FindsByAllSizesWhatNoRowOfANoisyMachineShows) {
+  Random random(3);
+  const Results before = drifting_run(1);
+  const Results after = drifting_run(2, [&](const Measurement& row) {
+    return std::exp(0.1 * normal_from(random)) * (row.series == "cpu/simd" ? 1.2 : 1);
+  });
+  const Changes changes = changes_between(before, after);
+  EXPECT_GE(std::count_if(changes.rows.begin(), changes.rows.end(),
+                          [](const Change& change) {
+                            return change.by_all_sizes && change.after->series == "cpu/simd";
+                          }),
+            9);
+  EXPECT_LE(count_of(changes, Change::Kind::slower), 17);
+}
+
 TEST(Diff, DoesNotBlameTheCodeForWhatTheProbeShowsToo) {
   Results before = drifting_run(1);
   Results after =

@@ -9,7 +9,8 @@ namespace breakeven {
 namespace {
 
 // A float cannot break across pages, so a long table becomes several.
-constexpr std::size_t rows_per_float = 40;
+constexpr std::size_t lines_per_float = 42;
+constexpr std::size_t narrowest_column = 24;
 constexpr std::size_t longest_unbroken_cell = 44;
 
 // What pdfLaTeX has no command for stays as it is, and makes the document one for XeLaTeX.
@@ -38,11 +39,15 @@ std::string latex_escaped(std::string_view text) {
   const std::string plain = typeset(text);
   std::string safe;
   std::string_view before;
+  int word_length = 0;
   for (const std::string_view character : characters_of(plain)) {
     // Two hyphens, commas or quotes would join into one sign.
     if (character == before && (character == "-" || character == "," || character == "'")) safe += "{}";
     const auto command = commands.find(character);
     safe += command == commands.end() ? character : command->second;
+    // TeX has no way to break a long path or name.
+    word_length = character == " " || is_wide(character) ? 0 : word_length + 1;
+    if (word_length > 20 && word_length % 2 == 0) safe += R"(\allowbreak{})";
     before = character;
   }
   return safe;
@@ -77,22 +82,31 @@ std::string latex_row(const std::vector<std::string>& cells) {
   return row + " \\\\\n";
 }
 
+std::size_t lines_in(const std::vector<std::string>& cells) {
+  std::size_t lines = 1;
+  for (const std::string& cell : cells) {
+    if (columns_of(cell) > longest_unbroken_cell)
+      lines = std::max(lines, columns_of(cell) / narrowest_column + 1);
+  }
+  return lines;
+}
+
 std::string latex_table(const Table& table) {
   std::vector<std::string> titles;
   for (const Table::Column& column : table.columns) titles.push_back(column.title);
-  const std::size_t floats = (table.rows.size() + rows_per_float - 1) / rows_per_float;
-  const std::size_t rows_each = (table.rows.size() + floats - 1) / floats;
   std::string text = "% Needs the packages booktabs, array and graphicx.\n";
-  for (std::size_t first = 0; first < table.rows.size(); first += rows_each) {
+  for (std::size_t row = 0; row < table.rows.size();) {
     text += "\\begin{table}[!htbp]\n\\centering\\small\\setlength{\\tabcolsep}{4pt}\n";
     text +=
-        first == 0
+        row == 0
             ? "\\caption{" + latex_escaped(table.caption) + "}\\label{tab:" + table.name + "}\n\\smallskip\n"
             : "\\addtocounter{table}{-1}\\caption[]{" + latex_escaped(tr("(continued)")) + "}\n\\smallskip\n";
     text += "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n\\begin{tabular}{" +
             column_formats(table) + "}\n\\toprule\n" + latex_row(titles) + "\\midrule\n";
-    for (std::size_t row = first; row < std::min(table.rows.size(), first + rows_each); ++row)
+    for (std::size_t lines = 0; row < table.rows.size() && lines < lines_per_float; ++row) {
       text += latex_row(table.rows[row]);
+      lines += lines_in(table.rows[row]);
+    }
     text += "\\bottomrule\n\\end{tabular}}\n\\end{table}\n";
   }
   return text;
@@ -168,7 +182,7 @@ Files latex_files(const Document& document) {
 \usepackage{{array,booktabs,graphicx}}
 \IfFileExists{{placeins.sty}}{{\usepackage{{placeins}}}}{{\newcommand{{\FloatBarrier}}{{\clearpage}}}}
 \renewcommand{{\floatpagefraction}}{{0.8}}
-\setlength{{\emergencystretch}}{{3em}}
+\sloppy
 \ifdefined\pdfsuppresswarningpagegroup\pdfsuppresswarningpagegroup=1\fi
 \title{{{}}}
 \author{{}}
