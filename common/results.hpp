@@ -102,6 +102,8 @@ struct Measurement : Subject {
   std::optional<double> max_error;
   std::optional<double> mean_error;
 
+  /// It may use arithmetic units that the probe does not measure, so it gets no share of a limit.
+  bool passes_peak = false;
   std::string limit;
   std::optional<double> limit_share;
 

@@ -77,6 +77,7 @@ void fields(auto field, Measurement& row) {
   field("working_set_bytes", row.working_set_bytes);
   field("upload_bytes", row.upload_bytes);
   field("download_bytes", row.download_bytes);
+  field("passes_peak", row.passes_peak, sparse);
   field("limit", row.limit, sparse);
   field("limit_share", row.limit_share, sparse);
   field("tuning", row.tuning, sparse);

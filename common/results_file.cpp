@@ -85,7 +85,9 @@ std::string verdicts_text(const Results& results) {
 }
 
 Results load_results(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
+  std::error_code ignored;
+  const std::string bytes =
+      read_file(std::filesystem::is_directory(path, ignored) ? path / "results.json" : path);
   try {
     const json::Json document = parse(as_utf8(bytes));
     if (!document.is_object() || !document.contains("format") || !document["format"].is_number_integer()) {

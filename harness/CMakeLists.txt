@@ -1,7 +1,7 @@
 set(cuda_compiler none)
 if(BREAKEVEN_HAS_CUDA)
   string(REPLACE ";" ", " architectures "${CMAKE_CUDA_ARCHITECTURES}")
-  set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}, for ${architectures}")
+  set(cuda_compiler "nvcc ${CMAKE_CUDA_COMPILER_VERSION}, for the architectures ${architectures}")
 endif()
 # Without the paths that an environment may add, since results are meant to be shared.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

@@ -36,6 +36,23 @@ double seconds_in(std::string_view unit) {
   return is_one_of(unit, {"ns", "nsec", "nanos", "nanoseconds", "纳秒"}) ? 1e-9 : 0;
 }
 
+// A spread, a rate or one phase, which would pass for a very good time.
+bool is_no_whole_time(std::string_view heading) {
+  std::string words = lower_case(heading);
+  std::replace_if(
+      words.begin(), words.end(),
+      [](char c) { return std::string_view("_-./()[]").find(c) != std::string_view::npos; }, ' ');
+  for (const std::string& word : split(words, ' ')) {
+    if (is_one_of(word,
+                  {"std",      "stdev", "stddev", "sd",       "dev",       "err",        "error", "var",
+                   "variance", "ci",    "min",    "max",      "speedup",   "ratio",      "flops", "gflops",
+                   "tflops",   "gflop", "gb",     "gbps",     "bandwidth", "throughput", "h2d",   "d2h",
+                   "htod",     "dtoh",  "upload", "download", "result",    "threads",    "block"}))
+      return true;
+  }
+  return words.find("标准差") != std::string::npos || words.find("加速比") != std::string::npos;
+}
+
 // "Time (ms)", "time_ms" and "time/ms" are a name and a unit.
 struct Heading {
   explicit Heading(std::string_view text) {
@@ -84,7 +101,8 @@ std::optional<TimingColumns> timing_columns(const std::vector<std::string_view>&
         .width = 3,
         .series = 1,
         .times = {{2, unit_for(unit.empty() ? "seconds" : "3", unit)}},
-        .note = fmt::format("no header, so size, series and time in {}", unit.empty() ? "s" : unit)};
+        .note = fmt::format("there is no header, so the columns are size, series and time [{}]",
+                            unit.empty() ? "s" : unit)};
   }
   TimingColumns columns{.width = cells.size()};
   std::optional<std::size_t> size;
@@ -99,8 +117,15 @@ std::optional<TimingColumns> timing_columns(const std::vector<std::string_view>&
     } else if (!columns.series &&
                is({"series", "device", "version", "variant", "method", "implementation", "系列", "设备"})) {
       columns.series = column;
-    } else if (!columns.workload && is({"workload", "负载"})) {
+    } else if (!columns.workload && is({"workload", "algo", "algorithm", "benchmark", "operation", "op",
+                                        "task", "负载", "算法"})) {
       columns.workload = column;
+    } else if (is({"block", "blocksize", "threads", "streams", "tile"})) {
+      columns.settings.push_back({column, std::string(cells[column])});
+    } else if (is({"dtype", "precision", "dim"})) {
+      columns.parameters.push_back({column, std::string(cells[column])});
+    } else if (is_no_whole_time(cells[column])) {
+      others.push_back(column);
     } else if (names_a_side(heading.name)) {
       of_one_series.push_back(column);
     } else {
@@ -119,13 +144,16 @@ std::optional<TimingColumns> timing_columns(const std::vector<std::string_view>&
   for (const std::size_t column : times) {
     columns.times.push_back({column, unit_for(cells[column], unit),
                              columns.series ? "" : series_named(Heading(cells[column]).name)});
-    notes.push_back(fmt::format("{} in {}", in_quotes(cells[column]),
+    notes.push_back(fmt::format("{} [{}]", in_quotes(cells[column]),
                                 split(seconds_text(columns.times.back().unit_s), ' ').back()));
   }
   const std::vector<std::size_t>& unused = columns.series ? of_one_series : of_any_series;
   others.insert(others.end(), unused.begin(), unused.end());
-  for (const std::size_t column : others) notes.push_back("left out " + in_quotes(cells[column]));
-  columns.note = join(notes);
+  std::vector<std::string> names;
+  for (const std::size_t column : others)
+    names.push_back(in_quotes(
+        columns.left_out.emplace_back(TimingColumns::Named{column, std::string(cells[column])}).name));
+  columns.note = "the times are " + join(notes) + (names.empty() ? "" : "; columns left out: " + join(names));
   return columns;
 }
 

@@ -14,12 +14,20 @@ struct TimingColumns {
     /// If the column is one series' own.
     std::string series;
   };
+  struct Named {
+    std::size_t column = 0;
+    std::string name;
+  };
   bool has_header = true;
   std::size_t width = 0;
   std::size_t size = 0;
   std::optional<std::size_t> series;
   std::optional<std::size_t> workload;
   std::vector<Time> times;
+  /// They part a series' rows, of which the fastest counts; and they part the problems.
+  std::vector<Named> settings;
+  std::vector<Named> parameters;
+  std::vector<Named> left_out;
   /// The unit, and the columns that are left out.
   std::string note;
 };

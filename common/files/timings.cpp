@@ -19,31 +19,55 @@ constexpr Index most_timing_bytes = 256 * mebi;
 constexpr std::size_t most_timing_rows = 20000;
 constexpr int most_title_lines = 20;
 
+bool is_gap(std::string_view cell) {
+  return cell.empty() || cell == "-" || cell == "NA" || cell == "N/A" || cell == "n/a" || cell == "OOM";
+}
+
+// Where commas mark decimals, "100.000" is a hundred thousand.
+Index size_in(std::string_view cell, const Dialect& dialect) {
+  std::string digits(cell);
+  const std::vector<std::string> groups = split(cell, '.');
+  const auto has_three_digits = [](const std::string& group) {
+    return group.size() == 3 && group.find_first_not_of("0123456789") == std::string::npos;
+  };
+  if ((dialect.decimal_comma || dialect.separator == ';') &&
+      std::all_of(groups.begin() + 1, groups.end(), has_three_digits))
+    std::erase(digits, '.');
+  return parse_count("the size", digits);
+}
+
 class Samples {
  public:
-  Samples(const TimingColumns& columns, bool decimal_comma, std::string workload)
-      : columns_(columns), decimal_comma_(decimal_comma), workload_(std::move(workload)) {}
+  Samples(const TimingColumns& columns, Dialect dialect, std::string workload)
+      : columns_(columns), dialect_(dialect), workload_(std::move(workload)) {}
 
   // Throws UsageError without the line's number.
-  void add(const std::vector<std::string_view>& cells) {
+  void add(std::vector<std::string_view> cells) {
     if (cells.size() > columns_.width)
       throw UsageError(fmt::format("it has {} cells, but the header has {}", cells.size(), columns_.width));
-    const auto cell = [&](std::size_t column) {
-      return column < cells.size() ? cells[column] : std::string_view();
-    };
-    const Index size = parse_count("the size", cell(columns_.size));
-    const std::string workload(columns_.workload ? cell(*columns_.workload) : workload_);
+    cells.resize(columns_.width);
+    Measurement row{Subject{std::string(columns_.workload ? cells[*columns_.workload] : workload_)}};
+    row.size = size_in(cells[columns_.size], dialect_);
+    for (const auto& [column, name] : columns_.parameters) row.params[name] = std::string(cells[column]);
+    for (const auto& [column, name] : columns_.settings) {
+      if (!is_gap(cells[column]))
+        row.setting += fmt::format("{}{}={}", row.setting.empty() ? "" : " ", name, cells[column]);
+    }
+    std::vector<std::string_view> labels;
+    for (const TimingColumns::Named& unused : columns_.left_out)
+      labels.push_back(number_in(cells[unused.column], dialect_.decimal_comma) ? "" : cells[unused.column]);
+
     for (const TimingColumns::Time& time : columns_.times) {
+      const std::string_view cell = cells[time.column];
       // With a column per series, a gap is a size that one of them did not run.
-      if (!columns_.series && cell(time.column).empty()) continue;
-      const std::optional<double> number = number_in(cell(time.column), decimal_comma_);
-      if (!number || !(*number * time.unit_s > 1e-15 && *number * time.unit_s < 1e9)) {
+      if (!columns_.series && is_gap(cell)) continue;
+      const double seconds = number_in(cell, dialect_.decimal_comma).value_or(-1) * time.unit_s;
+      if (!(seconds > 1e-15 && seconds < 1e9))
         throw UsageError(fmt::format(
-            "the time {} is {}", in_quotes(cell(time.column)),
-            number == 0 ? "zero; time several calls at once, and divide" : "not a positive number"));
-      }
-      row_for(workload, size, columns_.series ? series_named(cell(*columns_.series)) : time.series)
-          .samples_s.push_back(*number * time.unit_s);
+            "the time {} is {}", in_quotes(cell),
+            seconds == 0 ? "zero; time several calls at once, and divide" : "not a positive number"));
+      row.series = columns_.series ? series_named(cells[*columns_.series]) : time.series;
+      row_like(row, labels).samples_s.push_back(seconds);
     }
   }
 
@@ -53,23 +77,33 @@ class Samples {
   }
 
  private:
-  Measurement& row_for(const std::string& workload, Index size, const std::string& series) {
-    const auto [place, is_new] = places_.try_emplace({workload, size, series}, rows_.size());
-    if (!is_new) return rows_[place->second];
-    if (rows_.size() == most_timing_rows)
+  // Samples that differ in a word of a column that is left out may be of different experiments.
+  Measurement& row_like(const Measurement& row, const std::vector<std::string_view>& labels) {
+    const auto [place, is_new] = places_.try_emplace({row.label(), row.size, row.name()}, rows_.size());
+    if (is_new) {
+      if (rows_.size() == most_timing_rows)
+        throw UsageError(
+            fmt::format("there are more than {} combinations of size and series", most_timing_rows));
+      rows_.push_back(row);
+      labels_.push_back(labels);
+    }
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      const std::string_view first = labels_[place->second][i];
+      if (first == labels[i] || first.empty() || labels[i].empty()) continue;
       throw UsageError(
-          fmt::format("there are more than {} combinations of size and series", most_timing_rows));
-    Measurement& row = rows_.emplace_back(Measurement{Subject{workload}});
-    row.size = size;
-    row.series = series;
-    return row;
+          fmt::format("the column {} has both {} and {} for one size and series; name it workload if these "
+                      "are different experiments, or remove it",
+                      in_quotes(columns_.left_out[i].name), in_quotes(first), in_quotes(labels[i])));
+    }
+    return rows_[place->second];
   }
 
   const TimingColumns& columns_;
-  bool decimal_comma_;
+  Dialect dialect_;
   std::string workload_;
   std::map<std::tuple<std::string, Index, std::string>, std::size_t> places_;
   std::vector<Measurement> rows_;
+  std::vector<std::vector<std::string_view>> labels_;
 };
 
 Timings parse_timings(const std::string& text, const std::string& name, std::string_view unit) {
@@ -86,7 +120,7 @@ Timings parse_timings(const std::string& text, const std::string& name, std::str
         "begins with cpu or gpu");
 
   const std::vector<std::string_view> header = records.cells();
-  Samples samples(*columns, dialect.decimal_comma, name);
+  Samples samples(*columns, dialect, name);
   for (bool has_row = !columns->has_header || records.next(); has_row; has_row = records.next()) {
     // Several outputs joined into one file repeat their header.
     if (columns->has_header && records.cells() == header) continue;

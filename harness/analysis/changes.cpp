@@ -57,8 +57,11 @@ std::vector<Group> groups_of(std::vector<Change>& changes) {
   return groups;
 }
 
-// Timings have heavy tails, so for single rows the spread is taken where 80% lie, which is 1.28 deviations
-// out.
+// Timings have heavy tails, so the spread is taken where 80% lie, which is 1.28 deviations out.
+double spread_of(const std::vector<double>& residuals) {
+  return quantile(residuals, residuals.size() < 10 ? 0.7 : 0.8) / 1.28;
+}
+
 std::map<std::string, double> scatter_by_series(const std::vector<Group>& groups) {
   std::map<std::string, std::vector<double>> residuals;
   for (const Group& group : groups) {
@@ -67,8 +70,7 @@ std::map<std::string, double> scatter_by_series(const std::vector<Group>& groups
   }
   std::map<std::string, double> scatter;
   for (const auto& [series, values] : residuals) {
-    if (values.size() >= fewest_for_scatter)
-      scatter[series] = quantile(values, values.size() < 10 ? 0.7 : 0.8) / 1.28;
+    if (values.size() >= fewest_for_scatter) scatter[series] = spread_of(values);
   }
   return scatter;
 }
@@ -145,9 +147,9 @@ void test_groups(std::vector<Group> groups, const Results& before, const Results
   std::erase_if(groups, [](const Group& group) { return group.rows.size() < fewest_for_scatter; });
   std::vector<double> p_values;
   for (const Group& group : groups) {
-    // The error of a median, from the median deviation.
+    // The error of a median. Few rows also leave their spread uncertain.
     const double error =
-        1.253 * 1.483 * median(group.residuals) / std::sqrt(static_cast<double>(group.rows.size() - 2));
+        1.253 * spread_of(group.residuals) / std::sqrt(static_cast<double>(group.rows.size() - 3));
     p_values.push_back(
         p_value(group.typical_shift,
                 std::hypot(error, least_drift, probe_drift(before, after, *group.rows.back()->after))));

@@ -46,7 +46,7 @@ Contest::Contest(const Results& results, const Rows& rows, const Scenario& scena
 }
 
 std::string Contest::size_text(std::size_t step) const {
-  return count_text(sizes_[step]) + " " + unit_of(results_, rows_.subject());
+  return with_unit(count_text(sizes_[step]), results_, rows_.subject());
 }
 
 const Measurement& Contest::cpu(std::size_t step) const {
@@ -106,11 +106,16 @@ Costs costs_at(const Contest& contest, std::size_t step) {
     costs.working_s = left_s;
   }
 
+  // At under half of what the bus can do, copies from ordinary memory wait for the host.
+  const double bus_s = static_cast<double>(row.upload_bytes + row.download_bytes) /
+                       figure(gpu_limits(contest.results()), "upload_bytes_per_s");
+  const bool waits_for_host =
+      (end_to_end().allows(row) || costs.start_up_s > 0) && costs.moving_s > 2 * bus_s;
   const std::pair<double, Cost> parts[] = {
       {costs.start_up_s, Cost::start_up},
       {costs.launch_s, Cost::launch},
       {costs.latency_s, Cost::latency},
-      {costs.moving_s, contest.is_integrated() ? Cost::copying : Cost::bus},
+      {costs.moving_s, contest.is_integrated() || waits_for_host ? Cost::copying : Cost::bus},
       {costs.working_s,
        is_bound_by_arithmetic(contest.results(), row) ? Cost::arithmetic : Cost::device_memory}};
   costs.deciding = std::max_element(std::begin(parts), std::end(parts))->second;

@@ -110,7 +110,8 @@ Figures limits_of(const Probe& probe) {
 
 void add_limit_shares(Results& results) {
   for (Measurement& row : results.measurements) {
-    if (row.source != Origin::measured || !row.is_timed() || is_one_shot(row.series)) continue;
+    if (row.source != Origin::measured || !row.is_timed() || is_one_shot(row.series) || row.passes_peak)
+      continue;
     const double gpu_share = is_gpu_series(row.series) ? 1 : row.tuning.gpu_share;
     Floor floor;
     if (gpu_share < 1) add_cpu(floor, results, row, 1 - gpu_share);

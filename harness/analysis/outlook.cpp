@@ -59,9 +59,10 @@ std::string larger_sizes_text(const Contest& contest, Winner winner, const Costs
   const double cpu_item_s = (time_of(contest.cpu(last)) - time_of(contest.cpu(*half))) / items;
   const double gpu_item_s = (time_of(contest.gpu(last)) - time_of(contest.gpu(*half))) / items;
   if (winner == Winner::gpu) {
-    return gpu_item_s <= cpu_item_s
-               ? tr("Its lead is growing, so no larger size should change that while the data fits the GPU.")
-               : tr("Its lead is shrinking, so a larger size could change that.");
+    return gpu_item_s <= cpu_item_s ? tr("Each further item costs the GPU less than the CPU, so no larger "
+                                         "size should change the verdict while the data fits the GPU.")
+                                    : tr("Each further item costs the GPU more than the CPU, so a larger "
+                                         "size could change the verdict.");
   }
   if (flops_per_byte(contest.cpu(last)) > 1.2 * flops_per_byte(contest.cpu(*half))) {
     return tr(
@@ -80,7 +81,7 @@ std::string larger_sizes_text(const Contest& contest, Winner winner, const Costs
       static_cast<double>(contest.size(last)) + behind_s / (cpu_item_s - std::max(0.0, gpu_item_s));
   if (cpu_item_s > clear_factor * std::max(0.0, gpu_item_s) && behind_s > 0 && level < 1e15) {
     return tr("A larger size could change that: at the present slopes the GPU would draw level at about {}.",
-              estimate_text(level) + " " + unit_of(contest.results(), contest.rows().subject()));
+              with_unit(estimate_text(level), contest.results(), contest.rows().subject()));
   }
   return tr("Only measuring larger sizes can tell whether they change that.");
 }
@@ -100,7 +101,10 @@ Figures remedies_for(const Contest& contest, const Costs& costs) {
           calls_to_break_even(reuse->cpu_s, reuse->resident_s, reuse->transfers_s * shared_by).value_or(0));
     }
     const double spare_s = cpu_s - (time_of(gpu) - costs.moving_s);
-    if (spare_s > 0.05 * cpu_s && !contest.is_integrated()) remedies["bus_bytes_per_s"] = moved / spare_s;
+    // Where the bus is fast enough already, it is the host that holds the copies up.
+    const double bus_rate = gpu_ceiling(contest) * moved / static_cast<double>(gpu.bytes);
+    if (spare_s > 0.05 * cpu_s && !contest.is_integrated() && moved / spare_s > bus_rate)
+      remedies["bus_bytes_per_s"] = moved / spare_s;
   }
 
   const double cpu_peak = figure(contest.results().limits, "cpu_flops_" + gpu.dtype);

@@ -18,7 +18,7 @@ std::vector<Measurement> predicted_rows(const Results& results, const std::strin
                   total("bytes_in") + total("bytes_out"),
                   total("bytes_in"),
                   total("bytes_out")};
-  Measurement row{Subject{"predicted", dtype}};
+  Measurement row{Subject{"work", dtype}};
   row.size = size;
   row.source = Origin::predicted;
   row.flops = work.flops;
@@ -61,7 +61,7 @@ Results with_rows(const Results& results, const std::string& dtype, const std::v
 
 void add_predicted_rows(Results& results, const std::string& dtype, const std::vector<Index>& sizes) {
   results.measurements = with_rows(results, dtype, sizes, {}, {}).measurements;
-  results.workloads = {{"predicted", {.unit = "items"}}};
+  results.workloads = {{"work", {.unit = "items"}}};
 }
 
 Results predicted_with(const Results& results, Efficiency cpu, Efficiency gpu) {

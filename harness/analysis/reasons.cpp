@@ -90,8 +90,7 @@ std::string why_gpu_wins(const Contest& contest, std::size_t step, Cost deciding
 }
 
 std::string from_about(const Contest& contest, const Verdict& verdict) {
-  const std::string size =
-      estimate_text(verdict.size.value_or(0)) + " " + unit_of(contest.results(), verdict);
+  const std::string size = with_unit(estimate_text(verdict.size.value_or(0)), contest.results(), verdict);
   if (!verdict.low || !verdict.high)
     return tr("from about {} (one sample per size gives no statistical interval)", size);
   const std::string low = estimate_text(*verdict.low);
@@ -150,13 +149,24 @@ void explain(const Contest& contest, const Crossover& crossover, Verdict& verdic
   const bool gpu_wins = crossover.winners.back() == Winner::gpu;
   const Costs costs = costs_at(contest, last);
   verdict.deciding_cost = gpu_wins ? what_gpu_gets_past(contest, last) : costs.deciding;
-  verdict.remedies = gpu_wins ? Figures() : remedies_for(contest, costs);
+  if (time_of(contest.gpu(last)) > time_of(contest.cpu(last)))
+    verdict.remedies = remedies_for(contest, costs);
   const std::string why =
       gpu_wins ? why_gpu_wins(contest, last, verdict.deciding_cost) : why_gpu_loses(contest, last, costs);
-  verdict.reason = sentences({tr("{}, {}; {}.", opening(contest.scenario(), verdict.source),
-                                 who_wins(contest, crossover, verdict), why),
-                              larger_sizes_text(contest, crossover.winners.back(), costs),
-                              remedies_text(contest, verdict.remedies)});
+  const bool is_held_by_moving = gpu_wins && (costs.deciding == Cost::bus || costs.deciding == Cost::copying);
+  const bool is_open = verdict.outcome == Outcome::undecided &&
+                       (crossover.winners.back() != Winner::cpu || verdict.source == Origin::predicted);
+  const std::string if_open = verdict.source == Origin::predicted
+                                  ? ""
+                                  : tr("Only measuring larger sizes can tell whether they change that.");
+  verdict.reason =
+      sentences({tr("{}, {}; {}.", opening(contest.scenario(), verdict.source),
+                    who_wins(contest, crossover, verdict), why),
+                 is_held_by_moving ? tr("Moving the data is still {} of the GPU's time.",
+                                        percent_text(costs.moving_s / time_of(contest.gpu(last))))
+                                   : "",
+                 is_open ? if_open : larger_sizes_text(contest, crossover.winners.back(), costs),
+                 remedies_text(contest, verdict.remedies)});
 }
 
 }  // namespace breakeven

@@ -11,6 +11,11 @@ bool is_gpu_from(const Measurement& row, Data data) {
   return info != nullptr && info->side == Side::gpu && info->data == data;
 }
 
+std::string english_unit(const Results& results, const Subject& subject) {
+  const auto found = results.workloads.find(subject.workload);
+  return found == results.workloads.end() ? "items" : found->second.unit;
+}
+
 }  // namespace
 
 bool on_cpu(const Measurement& row) {
@@ -129,8 +134,12 @@ std::string Rows::name_of(const Measurement& row) const {
 }
 
 std::string unit_of(const Results& results, const Subject& subject) {
-  const auto found = results.workloads.find(subject.workload);
-  return std::string(translated(found == results.workloads.end() ? "items" : found->second.unit));
+  return std::string(translated(english_unit(results, subject)));
+}
+
+std::string with_unit(const std::string& size, const Results& results, const Subject& subject) {
+  const std::string message = "{} " + english_unit(results, subject);
+  return translated(message) == message ? size + message.substr(2) : tr(message, size);
 }
 
 const Machine& gpu_machine(const Results& results) {

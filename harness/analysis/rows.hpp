@@ -69,6 +69,9 @@ inline double time_of(const Measurement& row) {
 /// What `size` counts for this workload, in the current language.
 std::string unit_of(const Results& results, const Subject& subject);
 
+/// "64K pairs". Chinese puts a measure word between the two.
+std::string with_unit(const std::string& size, const Results& results, const Subject& subject);
+
 /// The machine and the limits behind the GPU's rows, which may be a recording's.
 const Machine& gpu_machine(const Results& results);
 const Figures& gpu_limits(const Results& results);

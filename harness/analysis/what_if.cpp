@@ -82,7 +82,12 @@ void apply(const WhatIf& what_if, const std::string& dtype, Results& results) {
   if (what_if.cpu_memory_bytes_per_s > 0) scale_memory(results.probe, "cpu", what_if.cpu_memory_bytes_per_s);
   if (what_if.gpu_flops > 0) scale_peaks(gpu, "gpu", dtype, what_if.gpu_flops);
   if (what_if.gpu_memory_bytes_per_s > 0) scale_memory(gpu, "gpu", what_if.gpu_memory_bytes_per_s);
-  if (what_if.bus_bytes_per_s > 0) set_bus(gpu, what_if.bus_bytes_per_s);
+  if (what_if.bus_bytes_per_s > 0) {
+    set_bus(gpu, what_if.bus_bytes_per_s);
+    std::optional<DeviceInfo>& device =
+        (results.recording ? results.recording->machine : results.machine).gpu;
+    if (device) device->link_generation = device->link_width = 0;
+  }
   if (what_if.launch_s > 0) {
     gpu.figures["launch_in_chain_s"] *= what_if.launch_s / gpu.figures["launch_sync_s"];
     gpu.figures["launch_sync_s"] = what_if.launch_s;

@@ -5,6 +5,7 @@
 #include "common/results_file.hpp"
 #include "common/text.hpp"
 #include "harness/analysis/changes.hpp"
+#include "harness/analysis/rows.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/report/terminal.hpp"
 
@@ -98,14 +99,26 @@ int diff_command(const Options& options) {
   const std::optional<double> tolerance = options.fail_on_regression.empty()
                                               ? std::nullopt
                                               : std::optional(parse_percent(options.fail_on_regression));
-  const Results before = load_results(options.files[0]);
+  Results before = load_results(options.files[0]);
   const Results after = load_results(options.files[1]);
+  // Imported timings are named after their file, which may well differ.
+  if (before.imported && after.imported && subjects_of(before).size() == 1 &&
+      subjects_of(after).size() == 1) {
+    for (Measurement& row : before.measurements) row.workload = after.measurements.front().workload;
+  }
   const Changes changes = changes_between(before, after);
   if (changes.rows.empty())
     throw UsageError(
         "the two runs have no measured row in common: no workload with the same parameters, size and series");
   if (machine_text(before) != machine_text(after))
     tell("Warning: the runs are of different machines, so a change need not be the code's.");
+  const auto is_single = [](const Change& change) {
+    return change.before->samples_s.size() == 1 || change.after->samples_s.size() == 1;
+  };
+  if (std::any_of(changes.rows.begin(), changes.rows.end(), is_single))
+    tell(
+        "Warning: some rows have one sample, so their intervals hold only the drift and not their own "
+        "noise.");
   print(options.json ? changes_json(changes) : changes_text(changes));
   const auto is_regression = [&](const Change& change) {
     return change.kind == Change::Kind::broken ||

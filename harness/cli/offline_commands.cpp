@@ -59,6 +59,20 @@ WhatIf what_if_from(const Options& options) {
   return what_if;
 }
 
+std::string what_if_text(const Options& options) {
+  std::vector<std::string> given;
+  for (const auto& [option, value] : {std::pair{"--threads ", &options.threads},
+                                      {"--cpu-flops ", &options.cpu_flops},
+                                      {"--cpu-memory ", &options.cpu_memory},
+                                      {"--gpu-flops ", &options.gpu_flops},
+                                      {"--gpu-memory ", &options.gpu_memory},
+                                      {"--bus ", &options.bus},
+                                      {"--launch ", &options.launch}}) {
+    if (!value->empty()) given.push_back(option + *value);
+  }
+  return join(given, " ");
+}
+
 // A machine that has probed no GPU is given the recorded one.
 Results machine_from(const Options& options) {
   const std::filesystem::path path =
@@ -82,7 +96,7 @@ Results machine_from(const Options& options) {
   return results;
 }
 
-std::vector<Index> predicted_sizes(const Options& options, double item_bytes) {
+std::vector<Index> predicted_sizes(const Options& options, double item_bytes, double device_bytes) {
   if (!options.sizes.empty()) {
     std::vector<Index> sizes = parse_counts("--sizes", options.sizes);
     if (static_cast<double>(sizes.back()) * item_bytes > static_cast<double>(max_problem_bytes))
@@ -90,7 +104,8 @@ std::vector<Index> predicted_sizes(const Options& options, double item_bytes) {
     return sizes;
   }
   std::vector<Index> sizes = {1};
-  while (sizes.back() < 4 * gibi && static_cast<double>(2 * sizes.back()) * item_bytes <= 16 * gibi)
+  while (sizes.back() < 4 * gibi &&
+         static_cast<double>(2 * sizes.back()) * item_bytes <= std::min<double>(16 * gibi, device_bytes))
     sizes.push_back(2 * sizes.back());
   return sizes;
 }
@@ -128,7 +143,19 @@ int predict_command(const Options& options) {
   Results results = machine_from(options);
   results.prediction = counts;
   apply(what_if, dtype, results);
-  add_predicted_rows(results, dtype, predicted_sizes(options, item_bytes));
+  if (const std::string assumed = what_if_text(options); !assumed.empty())
+    add_warning(results, "These figures of the machine are assumed, not measured: " + assumed);
+  const std::optional<DeviceInfo>& gpu = gpu_machine(results).gpu;
+  const auto device_bytes =
+      static_cast<double>(gpu && gpu->memory_bytes > 0 ? gpu->memory_bytes : max_problem_bytes);
+  const std::vector<Index> sizes = predicted_sizes(options, item_bytes, device_bytes);
+  if (static_cast<double>(sizes.back()) * item_bytes > device_bytes)
+    add_warning(
+        results,
+        fmt::format(
+            "The largest size does not fit the GPU's {}, so there the data could not stay on the device.",
+            bytes_text(device_bytes)));
+  add_predicted_rows(results, dtype, sizes);
   return present(results, options, prediction_text);
 }
 

@@ -63,7 +63,8 @@ int report_command(const Options& options) {
   std::vector<Results> runs;
   runs.reserve(options.files.size());
   for (const std::string& file : options.files) runs.push_back(load_results(file));
-  const fs::path beside = fs::path(options.files.front()).parent_path();
+  const fs::path first = options.files.front();
+  const fs::path beside = fs::is_directory(first) ? first : first.parent_path();
   const fs::path folder = !options.out.empty() ? fs::path(options.out) : beside.empty() ? "." : beside;
 
   const Files files = files_of(compose_report(runs, options.title), runs, formats);

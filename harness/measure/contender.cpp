@@ -141,6 +141,7 @@ Measurement Contender::row(const Subject& subject, Index size, const Problem& pr
   row.variant = variant;
   row.setting = setting;
   row.flops = problem.flops;
+  row.passes_peak = subject.dtype == "f64" && library != nullptr && library().passes_f64_peak;
   row.bytes = traffic.read_bytes + traffic.written_bytes;
   row.written_bytes = traffic.written_bytes;
   row.working_set_bytes = traffic.working_set_bytes;

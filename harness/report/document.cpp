@@ -44,13 +44,16 @@ void Document::refer_to_figures() {
     if (std::holds_alternative<Chart>(block)) ++figures.end;
     if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->is_appendix) ++tables.end;
   }
+  const auto numbers = [](Range range) {
+    return range.size() == 2 ? tr("{} and {}", range.begin + 1, range.end)
+                             : tr("{} to {}", range.begin + 1, range.end);
+  };
+  const std::string of_figures =
+      figures.size() > 1 ? tr("Figures {}", numbers(figures)) : tr("Figure {}", figures.end);
+  const std::string of_tables =
+      tables.size() > 1 ? tr("Tables {}", numbers(tables)) : tr("Table {}", tables.end);
   const std::string parts =
-      listed({figures.size() > 1    ? tr("Figures {} to {}", figures.begin + 1, figures.end)
-              : figures.size() == 1 ? tr("Figure {}", figures.end)
-                                    : "",
-              tables.size() > 1    ? tr("Tables {} to {}", tables.begin + 1, tables.end)
-              : tables.size() == 1 ? tr("Table {}", tables.end)
-                                   : ""});
+      listed({figures.size() > 0 ? of_figures : "", tables.size() > 0 ? of_tables : ""});
   if (!parts.empty()) say(tr("For the details, see {}.", parts));
 }
 

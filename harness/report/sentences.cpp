@@ -17,9 +17,8 @@ std::string without_verdict(const Results& results, const Rows& rows) {
     why = tr("the recording has none of these sizes with these parameters");
   if (cpu != nullptr && !results.recording && !results.machine.gpu) why = tr("no GPU took part");
   const Measurement* serial = rows.fastest_at(size, is_serial);
-  return tr("No verdict, since {}. At {}, {} takes {}{}{}.", why,
-            count_text(size) + " " + unit_of(results, *best), rows.name_of(*best),
-            seconds_text(time_of(*best)),
+  return tr("No verdict, since {}. At {}, {} takes {}{}{}.", why, with_unit(count_text(size), results, *best),
+            rows.name_of(*best), seconds_text(time_of(*best)),
             best->source == Origin::recorded ? tr(", recorded on another machine") : "",
             serial != nullptr && serial != best
                 ? tr(", {} times as fast as the serial loop", three_digits(time_of(*serial) / time_of(*best)))

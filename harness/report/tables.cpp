@@ -11,7 +11,10 @@ namespace breakeven {
 namespace {
 
 std::string mode_cell(const Measurement* row) {
-  return row == nullptr ? "" : row->name().substr(row->series.find('/') + 1);
+  if (row == nullptr) return "";
+  const std::string mode = row->series.substr(row->series.find('/') + 1);
+  // Not "threads threads=2".
+  return row->setting.starts_with(mode + "=") ? row->setting : row->name().substr(row->series.find('/') + 1);
 }
 
 std::string speed_up_cell(const Measurement* base, const Measurement* row) {
@@ -85,19 +88,18 @@ Table size_table(const Results& results, const Rows& rows, std::size_t most_rows
 
 Table series_table(const Results& results, const Rows& rows) {
   if (rows.sizes().empty()) return {};
-  Table table{
-      .caption = tr("At {}", count_text(rows.sizes().back()) + " " + unit_of(results, rows.subject())),
-      .columns = {{tr("series"), false},
-                  {tr("median")},
-                  {tr("upload")},
-                  {tr("kernel")},
-                  {tr("download")},
-                  {tr("overlap")},
-                  {tr("share")},
-                  {tr("of limit"), false},
-                  {tr("tuning"), false},
-                  {tr("largest error")},
-                  {tr("mean error")}}};
+  Table table{.caption = tr("At {}", with_unit(count_text(rows.sizes().back()), results, rows.subject())),
+              .columns = {{tr("series"), false},
+                          {tr("median")},
+                          {tr("upload")},
+                          {tr("kernel")},
+                          {tr("download")},
+                          {tr("overlap")},
+                          {tr("share")},
+                          {tr("of limit"), false},
+                          {tr("tuning"), false},
+                          {tr("largest error")},
+                          {tr("mean error")}}};
   for (const Measurement* row : rows.timed_at(rows.sizes().back())) {
     const auto time = [&](double seconds) {
       return marked(seconds > 0 ? seconds_text(seconds) : "", row->source);
@@ -163,6 +165,7 @@ Table verdict_table(const Results& results, bool against_serial) {
     }
   }
   table.drop_empty_columns();
+  for (auto& cells : table.rows) std::replace(cells.begin(), cells.end(), std::string(), tr("no verdict"));
   return has_any ? table : Table();
 }
 

@@ -77,11 +77,28 @@ TEST_F(Analyze, ReadsTheSameTimingsInEveryForm) {
   EXPECT_EQ(verdicts("n,CPU (ms),GPU (us)\n10,1,1500\n20,2,1500\n40,4,1500\n80,8,\n")[0]["size"], 15);
 }
 
+TEST_F(Analyze, TakesNothingForATimeOrASampleThatIsNone) {
+  const json::Json with_spread = verdicts(
+      "N,cpu_mean_ms,cpu_std_ms,gpu_mean_ms,gpu_d2h_ms,gpu_speedup\n1,100,0.1,9,1,11\n2,200,0.1,N/A,1,\n");
+  ASSERT_EQ(with_spread.size(), 1);
+  EXPECT_EQ(with_spread[0]["outcome"], "gpu_always");
+  const json::Json two =
+      verdicts("algo,size,series,seconds\nadd,1,cpu,1\nadd,1,gpu,2\nmul,1,cpu,900\nmul,1,gpu,3\n");
+  EXPECT_EQ(two[0]["outcome"], "cpu_always");
+  EXPECT_EQ(two[1]["workload"], "mul");
+  EXPECT_EQ(
+      verdicts("size,series,block,seconds\n1,cpu,,5\n1,gpu,32,9\n1,gpu,64,8\n1,gpu,256,4\n")[0]["outcome"],
+      "gpu_always");
+  EXPECT_EQ(verdicts("n;cpu_s;gpu_s\n1.000;1;1,5\n2.000;2;1,5\n4.000;4;1,5\n")[0]["size"], 1500);
+}
+
 TEST_F(Analyze, NamesWhatItCannotRead) {
   const std::pair<const char*, const char*> faults[] = {
       {"", "it needs the columns size, series and seconds"},
       {"size,series,time\n1,cpu,1\n", "'time' does not say its unit; give --unit"},
       {"size,series,seconds\n1,cpu,1\n1,tpu,1\n", "line 3: the series 'tpu' begins with neither"},
+      {"size,series,kind,seconds\n1,cpu,add,1\n1,cpu,mul,1\n",
+       "line 3: the column 'kind' has both 'add' and 'mul'"},
       {"size,series,seconds\n1,cpu,0\n", "line 2: the time '0' is zero"},
       {"size,series,seconds\n1,cpu,nan\n", "line 2: the time 'nan' is not a positive number"},
       {"size,series,seconds\n1,cpu\n", "line 2: the time '' is not"},

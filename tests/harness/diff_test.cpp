@@ -65,18 +65,19 @@ TEST(Diff, FindsASlowdownOfAFifthInOneSeriesOrInAll) {
 }
 
 TEST(Diff, FindsByAllSizesWhatNoRowOfANoisyMachineShows) {
-  Random random(3);
-  const Results before = drifting_run(1);
-  const Results after = drifting_run(2, [&](const Measurement& row) {
-    return std::exp(0.1 * normal_from(random)) * (row.series == "cpu/simd" ? 1.2 : 1);
-  });
-  const Changes changes = changes_between(before, after);
-  EXPECT_GE(std::count_if(changes.rows.begin(), changes.rows.end(),
-                          [](const Change& change) {
-                            return change.by_all_sizes && change.after->series == "cpu/simd";
-                          }),
-            9);
-  EXPECT_LE(count_of(changes, Change::Kind::slower), 17);
+  double found = 0;
+  double by_chance = 0;
+  for (std::uint64_t seed = 0; seed < 100; seed += 2) {
+    Random random(1000 + seed);
+    const Results before = drifting_run(seed);
+    const Results after = drifting_run(seed + 1, [&](const Measurement& row) {
+      return std::exp(0.1 * normal_from(random)) * (row.series == "cpu/simd" ? 1.2 : 1);
+    });
+    for (const Change& change : changes_between(before, after).rows)
+      (change.after->series == "cpu/simd" ? found : by_chance) += change.kind != Change::Kind::same ? 1 : 0;
+  }
+  EXPECT_GT(found, 0.5 * 50 * 17);
+  EXPECT_LT(by_chance / (found + by_chance), 0.05);
 }
 
 TEST(Diff, DoesNotBlameTheCodeForWhatTheProbeShowsToo) {

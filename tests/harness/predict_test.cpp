@@ -111,6 +111,11 @@ TEST_F(Predict, NeedsNoGpuAndNoMachineAndWritesAMarkedReport) {
               AllOf(HasSubstr("best CPU (predicted)"), HasSubstr("Nothing here was measured")));
 }
 
+TEST_F(Predict, SaysWhatItAssumesAndWhatCannotFit) {
+  EXPECT_THAT(sandbox.run("predict --flops 6 --bytes-in 16 --bytes-out 4 --bus 12GB/s --sizes 1T").err,
+              AllOf(HasSubstr("assumed, not measured: --bus 12GB/s"), HasSubstr("does not fit the GPU's")));
+}
+
 TEST_F(Predict, RefusesWhatMakesNoSense) {
   sandbox.write("unprobed.json", results_text({}));
   for (const auto& [options, message] :

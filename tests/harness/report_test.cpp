@@ -184,7 +184,7 @@ TEST(Chinese, LeavesNoEnglishSentenceInARealReport) {
 TEST(Chinese, TranslatesStoredMessagesAndLeavesOtherTextAlone) {
   const Speaking speaking(Language::zh);
   EXPECT_EQ(retranslated("no NVIDIA driver is installed, and the recording has no figure for this problem"),
-            "未安装 NVIDIA 驱动程序，且录制数据中没有此问题的结果");
+            "未安装 NVIDIA 驱动程序，且异机实测数据中没有此问题的结果");
   EXPECT_EQ(retranslated("mine: {0} at home, really"), "mine: {0} at home, really");
   EXPECT_THAT(wrapped("一二三，四五 six", 6, columns_of), ::testing::ElementsAre("一二", "三，四", "五 six"));
   EXPECT_EQ(table_text({.columns = {{"规模"}, {"b"}}, .rows = {{"1", "2"}}}, ""), "规模  b\n   1  2\n");
@@ -208,8 +208,7 @@ TEST(Charts, PlaceOnePointAndHaveUnits) {
 TEST(ReportCommand, WritesEveryFormAndSaysWhatIsMissingWithoutTheConverter) {
   const Sandbox sandbox;
   sandbox.write("results.json", results_text(example()));
-  const Ending ending =
-      sandbox.run("report results.json --out 'a b' --lang zh --title 标题", "env PATH=/nowhere");
+  const Ending ending = sandbox.run("report . --out 'a b' --lang zh --title 标题", "env PATH=/nowhere");
   ASSERT_EQ(ending.status, 0) << ending.err;
   EXPECT_THAT(ending.err, HasSubstr("rsvg-convert was not found"));
   for (const char* file : {"report.html", "report.md", "report.tex"})

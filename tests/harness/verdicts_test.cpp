@@ -126,7 +126,7 @@ TEST(Verdicts, SayWhetherALargerSizeCouldChangeThem) {
   EXPECT_THAT(judged(against_cpu([](double n) { return 0.05 + 0.5e-9 * n; })).reason,
               HasSubstr("would draw level at about 100,000,000 items"));
   EXPECT_THAT(judged(against_cpu([](double n) { return 20e-6 + 0.5e-9 * n; })).reason,
-              HasSubstr("Its lead is growing"));
+              HasSubstr("costs the GPU less than the CPU"));
   Results denser = against_cpu([](double n) { return 1.5e-9 * n; });
   for (Measurement& row : denser.measurements) row.flops *= std::sqrt(row.size);
   EXPECT_THAT(judged(denser).reason, HasSubstr("the operations per byte grow with it"));
@@ -151,6 +151,18 @@ TEST(Verdicts, NameWhatWouldChangeThem) {
 
   results.machine.gpu = DeviceInfo{.integrated = true};
   EXPECT_THAT(judged(results).reason, AllOf(Not(HasSubstr("bus")), Not(HasSubstr("PCIe"))));
+}
+
+TEST(Verdicts, AdviseNothingThatIsMetAlreadyAndPromiseNothingWhileUndecided) {
+  Results results = against_cpu([](double n) { return 2e-9 * n; });
+  add_series(results, "gpu/kernel", [](double n) { return 1e-11 * n; });
+  results.probe.curves["pinned_upload_by_bytes"] =
+      curve_of(4, 0x1p30, [](double bytes) { return bytes / 50e9; });
+  EXPECT_EQ(judged(results).deciding_cost, Cost::copying);
+  EXPECT_FALSE(judged(results).remedies.contains("bus_bytes_per_s"));
+  EXPECT_THAT(
+      judged(against_cpu([](double n) { return 5e-3 + 0.5e-9 * n; })).reason,
+      AllOf(HasSubstr("undecided"), HasSubstr("Only measuring larger sizes"), Not(HasSubstr("would pay"))));
 }
 
 TEST(Verdicts, AreAlsoGivenAgainstTheSerialCpu) {

@@ -47,13 +47,15 @@ void multiply(const Chunk& chunk) {
   }
 }
 
+// Where a GPU has tensor cores for f64, cuBLAS uses them. They round as IEEE has it.
 Library describe() {
   const char* forced = std::getenv("NVIDIA_TF32_OVERRIDE");
   return {"cuBLAS", cu::library_version(cublasGetProperty),
           forced != nullptr && std::string_view(forced) != "0"
               ? "NVIDIA_TF32_OVERRIDE is set, so cuBLAS may compute f32 in a lower precision than the CPU "
                 "does. Unset it."
-              : ""};
+              : "",
+          true};
 }
 
 }  // namespace

@@ -16,6 +16,10 @@ inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffffU;
 
 inline void check(cudaError_t status) {
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();  // Or the next launch would be blamed.
+    throw Unavailable("the device has no memory left for the kernel's own needs");
+  }
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 

@@ -33,6 +33,8 @@ struct Library {
   std::string version;
   /// Why it will not be at its best on this machine; usually empty.
   std::string warning;
+  /// In f64 it may use units that the probe's multiply-add peak does not cover, such as tensor cores.
+  bool passes_f64_peak = false;
 };
 
 struct Workload;

@@ -91,6 +91,7 @@ Chart share_chart(const Results& results, const Rows& rows) {
   const Index size = rows.sizes().back();
   const Bars bars = contender_bars(results, rows, size, {tr("share of the limit"), Quantity::share, false},
                                    [](const Measurement& row, Bars::Row& line) {
+                                     line.text = tr("not known");
                                      if (!row.limit_share) return;
                                      line.bars = {{.end = *row.limit_share}};
                                      line.text = marked(percent_text(*row.limit_share), row.source) + " " +

@@ -19,4 +19,7 @@ void add_sweeps(Document& document, const Results& results);
 void add_probe(Document& document, const Results& results);
 void add_machines(Document& document, const std::vector<Results>& runs);
 
+/// Its number, and its machine.
+std::string run_title(const std::vector<Results>& runs, std::size_t run);
+
 }  // namespace breakeven

@@ -23,13 +23,14 @@ void add_run(Document& document, const Results& results) {
 }  // namespace
 
 Document compose_report(std::vector<Results> runs, const std::string& title) {
-  Document document(title.empty() ? tr("CPU against GPU") : title);
+  const bool is_probe = runs.size() == 1 && runs[0].measurements.empty();
+  Document document(!title.empty() ? title : is_probe ? tr("A probe of the machine") : tr("CPU against GPU"));
   for (Results& results : runs) analyse(results);
   if (runs.size() > 1) add_machines(document, runs);
   for (std::size_t number = 1; number <= runs.size(); ++number) {
     if (runs.size() > 1) {
       document.nest(0, "");
-      document.add(Heading{1, tr("Run {}", number)});
+      document.add(Heading{1, run_title(runs, number - 1)});
       document.nest(1, fmt::format("run {}", number));
     }
     add_run(document, runs[number - 1]);

@@ -47,6 +47,16 @@ Plot::Line speed_up_line(const Rows& rows, Key key, const RowFilter& base, const
   return line;
 }
 
+std::string intervals_text(const Results& results, const Rows& rows, const Plot& plot) {
+  const bool has_band = plot.mark && plot.mark->interval.low;
+  if (!results.prediction.empty()) return has_band ? tr("The grey band is the crossover's range.") : "";
+  const bool has_spread = std::any_of(rows.all().begin(), rows.all().end(),
+                                      [](const Measurement* row) { return row->samples_s.size() > 1; });
+  return sentences(
+      {has_spread ? tr("Whiskers are 95% intervals, where those are larger than the marker.") : "",
+       has_band ? tr("The grey band is the crossover's 95% interval.") : ""});
+}
+
 bool any_row(const Measurement& /*row*/) {
   return true;
 }
@@ -63,9 +73,8 @@ Chart time_chart(const Results& results, const Rows& rows) {
   plot.lines.push_back(
       time_line(rows, {tr("CPU, {}", title_of(one_shot())), styles::cpu_one_shot}, one_shot().rivals));
   return {"time",
-          tr("Time against size for {}: the fastest series of each side. Whiskers and the grey band are 95% "
-             "intervals.",
-             rows.subject().label()),
+          sentences({tr("Time against size for {}: the fastest series of each side.", rows.subject().label()),
+                     intervals_text(results, rows, plot)}),
           plot, missing_notes(results, rows, any_row)};
 }
 

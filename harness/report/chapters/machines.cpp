@@ -4,6 +4,7 @@
 #include "harness/analysis/analysis.hpp"
 #include "harness/report/chapters/chapters.hpp"
 #include "harness/report/chapters/plotting.hpp"
+#include "harness/report/charts/canvas.hpp"
 #include "harness/report/charts/styles.hpp"
 #include "harness/report/summary.hpp"
 
@@ -19,8 +20,8 @@ Table with_column_per_run(const std::vector<Results>& runs, std::vector<Table::C
 }
 
 Table limit_table(const std::vector<Results>& runs) {
-  Table table = with_column_per_run(runs, {{tr("item"), false}}, "machines",
-                                    tr("The machines and their measured limits."));
+  Table table =
+      with_column_per_run(runs, {{tr("item"), false}}, "machines", tr("The machines and their limits."));
   const auto add = [&](const std::string& item, const std::function<std::string(const Results&)>& cell) {
     std::vector<std::string>& cells = table.rows.emplace_back(1, item);
     for (const Results& results : runs) cells.push_back(cell(results));
@@ -28,7 +29,9 @@ Table limit_table(const std::vector<Results>& runs) {
   const auto gpu_mark = [](const Results& results, const std::string& text) {
     return marked(text, results.recording ? Origin::recorded : Origin::measured);
   };
-  add("CPU", [](const Results& results) { return results.imported ? "" : cpu_text(results.machine.cpu); });
+  add("CPU", [](const Results& results) {
+    return results.imported ? tr("imported timings") : cpu_text(results.machine.cpu);
+  });
   add("GPU", [&](const Results& results) {
     return results.imported ? "" : gpu_mark(results, gpu_text(gpu_machine(results)));
   });
@@ -44,6 +47,7 @@ Table limit_table(const std::vector<Results>& runs) {
       const bool of_cpu = std::get<1>(limit).starts_with("cpu");
       const double value = figure(of_cpu ? results.limits : gpu_limits(results), std::get<1>(limit));
       const std::string text = value > 0 ? value_text(value, std::get<2>(limit)) : "";
+      if (!results.prediction.empty()) return marked(text, Origin::predicted);
       return of_cpu ? text : gpu_mark(results, text);
     });
   }
@@ -58,6 +62,7 @@ Chart machines_chart(const std::vector<Results>& runs, const Subject& subject) {
     if (rows.sizes().empty()) continue;
     const std::string run = tr("Run {}", i + 1);
     plot.x = size_axis(runs[i], subject);
+    chart.notes.push_back(run_title(runs, i));
     plot.lines.push_back(time_line(rows, {tr("{}: {}", run, tr("best CPU")), styles::other(2 * i)}, on_cpu));
     plot.lines.push_back(time_line(
         rows, {tr("{}: {}", run, key_of(end_to_end()).name), styles::other(2 * i + 1)}, end_to_end().allows));
@@ -71,9 +76,27 @@ Chart machines_chart(const std::vector<Results>& runs, const Subject& subject) {
 
 }  // namespace
 
+std::string run_title(const std::vector<Results>& runs, std::size_t run) {
+  const Results& results = runs[run];
+  const std::optional<DeviceInfo>& gpu = gpu_machine(results).gpu;
+  const std::string machine = listed(
+      {results.machine.cpu.name,
+       gpu ? name_with_source(gpu->name, results.recording ? Origin::recorded : Origin::measured) : ""});
+  return tr("{}: {}", tr("Run {}", run + 1),
+            results.imported ? tr("imported timings")
+                             : name_with_source(machine, results.prediction.empty() ? Origin::measured
+                                                                                    : Origin::predicted));
+}
+
 void add_machines(Document& document, const std::vector<Results>& runs) {
   std::vector<Subject> subjects;
+  std::vector<Scenario> scenarios = {end_to_end(), resident_data()};
   for (const Results& results : runs) {
+    for (const Scenario& scenario : results.imported ? scenarios_of(results) : std::vector<Scenario>()) {
+      if (std::none_of(scenarios.begin(), scenarios.end(),
+                       [&](const Scenario& other) { return other.name == scenario.name; }))
+        scenarios.push_back(scenario);
+    }
     for (const Subject& subject : subjects_of(results)) {
       if (std::find(subjects.begin(), subjects.end(), subject) == subjects.end()) subjects.push_back(subject);
     }
@@ -82,10 +105,10 @@ void add_machines(Document& document, const std::vector<Results>& runs) {
       with_column_per_run(runs, {{tr("workload"), false}, {tr("scenario"), false}}, "machines verdicts",
                           tr("Who wins against the best CPU series in each run."));
   for (const Subject& subject : subjects) {
-    for (const Scenario* scenario : {&end_to_end(), &resident_data()}) {
-      std::vector<std::string> cells = {subject.label(), title_of(*scenario)};
+    for (const Scenario& scenario : scenarios) {
+      std::vector<std::string> cells = {subject.label(), title_of(scenario)};
       for (const Results& results : runs) {
-        const Verdict* verdict = find_verdict(results, subject, scenario->name);
+        const Verdict* verdict = find_verdict(results, subject, scenario.name);
         cells.push_back(verdict != nullptr ? marked(outcome_text(*verdict), verdict->source) : "");
       }
       if (std::count(cells.begin(), cells.end(), "") < std::ssize(runs)) verdicts.rows.push_back(cells);

@@ -13,6 +13,7 @@ struct Effort {
   Index rows = 0;
   Index fewest_samples = 0;
   Index most_samples = 0;
+  Index recorded = 0;
   Index batched = 0;
   Index checked_in_part = 0;
   Index cached = 0;
@@ -22,11 +23,14 @@ struct Effort {
 Effort effort_of(const Results& results) {
   Effort effort;
   for (const Measurement& row : results.measurements) {
+    // The rows of a GPU that is not there were never meant to run.
+    if (row.status == Status::skipped && !is_cpu_series(row.series) && !results.machine.gpu) continue;
     ++effort.by_status.at(static_cast<std::size_t>(row.status));
     if (!row.is_timed()) continue;
     effort.fewest_samples = effort.rows++ == 0 ? std::ssize(row.samples_s)
                                                : std::min(effort.fewest_samples, std::ssize(row.samples_s));
     effort.most_samples = std::max(effort.most_samples, std::ssize(row.samples_s));
+    effort.recorded += row.source == Origin::recorded ? 1 : 0;
     effort.batched += row.calls_per_sample > 1 ? 1 : 0;
     effort.checked_in_part += row.check_sampled ? 1 : 0;
     effort.cached += row.working_set_bytes <= results.machine.cpu.cache_bytes ? 1 : 0;
@@ -60,15 +64,18 @@ void add_measuring(Document& document, const Results& results, const Effort& eff
                        [&](const Verdict& verdict) { return verdict.scenario == scenario.name; });
   };
   document.say(sentences(
-      {tr("This run has {} times, each the median of {} samples, with outliers kept.",
+      {tr("This run has {} measurements. Each is the median of its samples ({} of them), with outliers kept.",
           grouped_digits(effort.rows), samples_text(effort)),
-       tr("The series took turns in short blocks, so that drift hits them alike. Each had a first call that "
-          "is no sample, and calls under 20 ms warmed up again before each block."),
+       effort.recorded > 0 ? tr("Of these, the {} of the GPU were recorded earlier, on another machine.",
+                                grouped_digits(effort.recorded))
+                           : "",
+       tr("The series of one machine took turns in short blocks, so that drift hits them alike. Each had a "
+          "first call that is no sample, and calls under 20 ms warmed up again before each block."),
        effort.batched > 0
-           ? tr("In {} of them a call was too short for the clock, so a sample is the mean of a batch.",
+           ? tr("In {} measurements a call was too short for the clock, so a sample is the mean of a batch.",
                 grouped_digits(effort.batched))
            : "",
-       tr("Caches were warm on both sides; in {} of the times the data fits the CPU's {} of cache.",
+       tr("Caches were warm on both sides; in {} measurements the data fits the CPU's {} of cache.",
           grouped_digits(effort.cached), bytes_text(static_cast<double>(results.machine.cpu.cache_bytes))),
        has_verdict(one_shot()) ? tr("Start-up, allocation and planning count only in the one-shot series, "
                                     "where each sample is a new process.")
@@ -110,18 +117,18 @@ void add_set_up(Document& document, const Results& results) {
   const auto add_gpu = [&](const std::string& item, const Machine& machine) {
     add(item, gpu_text(machine));
     if (!machine.gpu) return;
-    add(tr("device memory"), bytes_text(static_cast<double>(machine.gpu->memory_bytes)));
+    add(tr("GPU memory size"), bytes_text(static_cast<double>(machine.gpu->memory_bytes)));
     add(tr("driver"), machine.gpu->driver);
   };
   const Machine& machine = results.machine;
   if (!results.imported) {
     add("CPU", cpu_text(machine.cpu));
-    add(tr("host memory"), bytes_text(static_cast<double>(machine.cpu.memory_bytes)));
+    add(tr("host memory size"), bytes_text(static_cast<double>(machine.cpu.memory_bytes)));
     add(tr("system"), machine.cpu.system);
     add_gpu("GPU", machine);
   }
   if (results.recording) add_gpu(tr("{} (recorded)", "GPU"), results.recording->machine);
-  for (const auto& [name, value] : machine.build) add(std::string(translated(name)), value);
+  for (const auto& [name, value] : machine.build) add(std::string(translated(name)), retranslated(value));
   for (const std::string& input : results.inputs) add(tr("data"), retranslated(input));
   if (results.inputs.empty() && results.prediction.empty() && !results.measurements.empty())
     add(tr("data"), tr("generated from seed {}", results.seed));
@@ -141,14 +148,14 @@ void add_method(Document& document, const Results& results) {
     const auto count = [&](const char* name) { return figure(results.prediction, name); };
     return document.say(
         tr("Nothing here was measured but the machine's probe. The cost model takes {} operations, {} bytes "
-           "in and {} bytes out per item, with the data moved once per {} calls. A range runs from a poorly "
-           "tuned CPU against a well tuned GPU, to the reverse.",
+           "in and {} bytes out per item, and the calls per transfer as {}. A range runs from a poorly tuned "
+           "CPU against a well tuned GPU, to the reverse.",
            count("flops"), count("bytes_in"), count("bytes_out"), count("reuse")));
   }
   if (results.imported) {
     document.say(
-        tr("These {} times are medians of {} samples that another program took. Nothing is known here of "
-           "what its clocks cover, or of whether its results were right.",
+        tr("These {} measurements are from samples that another program took, {} for each. Nothing is known "
+           "here of what its clocks cover, or of whether its results were right.",
            grouped_digits(effort.rows), samples_text(effort)));
   } else {
     add_measuring(document, results, effort);

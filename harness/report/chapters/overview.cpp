@@ -39,29 +39,30 @@ Chart overview_chart(const Results& results) {
 }  // namespace
 
 void add_overview(Document& document, const Results& results) {
-  document.add(Heading{1, tr("Verdicts")});
+  if (!results.measurements.empty()) document.add(Heading{1, tr("Verdicts")});
   if (!results.imported)
     document.say(tr("CPU: {}. GPU: {}.", cpu_text(results.machine.cpu),
                     gpu_text(results.prediction.empty() ? results.machine : gpu_machine(results))));
-  Table best = verdict_table(results);
-  best.name = "verdicts";
-  best.caption =
-      tr("Who wins against the best CPU series, and from which size, within the sizes of this run.");
-  document.add(best);
-  document.warn(marks_note(results));
+  const auto add_verdicts = [&](bool against_serial, const char* name, const std::string& caption) {
+    Table table = verdict_table(results, against_serial);
+    table.name = name;
+    table.caption = sentences({caption, tr("Each size is in its workload's own unit."), marks_note(results)});
+    document.add(std::move(table));
+  };
+  add_verdicts(
+      false, "verdicts",
+      tr("Who wins against the best CPU series, and from which size, within the sizes of this run."));
   for (const std::string& warning : results.warnings) document.warn(tr("Warning: {}", retranslated(warning)));
   const std::vector<Subject> subjects = subjects_of(results);
   for (const Subject& subject : subjects) {
-    for (const Status status : {Status::wrong, Status::failed}) {
-      if (!missing_rows(results, Rows(results, subject), status).empty())
-        document.warn(tr("Some series of {} gave no right result, and have no time.", subject.label()));
-    }
+    const Rows rows(results, subject);
+    if (!missing_rows(results, rows, Status::wrong).empty() ||
+        !missing_rows(results, rows, Status::failed).empty())
+      document.warn(tr("Some series of {} gave no right result, and have no time.", subject.label()));
   }
   document.add(overview_chart(results));
-  Table serial = verdict_table(results, true);
-  serial.name = "verdicts against serial";
-  serial.caption = tr("The same against the serial CPU, which flatters the GPU.");
-  document.add(serial);
+  add_verdicts(true, "verdicts against serial",
+               tr("Who wins against the serial CPU, a baseline that flatters the GPU."));
   document.refer_to_figures();
   for (const Subject& subject : results.verdicts.empty() ? subjects : std::vector<Subject>())
     document.say(tr("{}: {}", subject.label(), conclusion(results, subject)));

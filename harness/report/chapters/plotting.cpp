@@ -20,7 +20,7 @@ Axis time_axis() {
 }
 
 std::string size_with_unit(const Results& results, const Subject& subject, Index size) {
-  return count_text(size) + " " + unit_of(results, subject);
+  return with_unit(count_text(size), results, subject);
 }
 
 std::string stem_of(const Results& results, const Subject& subject) {

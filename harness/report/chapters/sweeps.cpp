@@ -30,7 +30,7 @@ std::pair<std::optional<double>, std::string> split_setting(const std::string& s
 Chart option_chart(const Results& results, const Rows& rows, const std::string& option) {
   if (rows.sizes().empty()) return {};
   const Index size = rows.sizes().back();
-  Plot plot{{"--" + option, Quantity::count}, time_axis()};
+  Plot plot{{std::string(translated(option)), Quantity::count}, time_axis()};
   for (const Measurement* row : rows.timed_at(size)) {
     const auto [value, rest] = split_setting(row->setting, option);
     if (!value) continue;

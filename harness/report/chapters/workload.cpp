@@ -37,8 +37,8 @@ Table statistics_table(const Results& results, const Rows& rows, const std::vect
       const auto time = [&](std::optional<double> seconds) {
         return marked(seconds ? seconds_text(*seconds) : "", row->source);
       };
-      if (row->is_timed()) cells[2] = time(row->median_s);
-      if (row->is_timed() && row->source != Origin::predicted) {
+      if (row->is_timed()) {
+        cells[2] = time(row->median_s);
         cells.insert(cells.end(), {time(mean(row->samples_s)),
                                    row->samples_s.size() > 1 ? time(standard_deviation(row->samples_s)) : "",
                                    std::to_string(row->samples_s.size())});
@@ -93,9 +93,13 @@ std::vector<Table> tables_of(const Results& results, const Rows& rows) {
   const bool has_few = rows.sizes().size() <= most_printed_sizes;
   if (!results.imported)
     add(size_table(results, rows, 40), "sizes",
-        tr("Median times of {} by size. The speed-ups are of the end-to-end time.", label));
-  if (!results.imported && results.prediction.empty())
-    add(series_table(results, rows), "parts", tr("Phases, limits and errors of {} at {}.", label, largest));
+        sentences({tr("Times of {} by size.", label),
+                   find_verdict(results, rows.subject(), end_to_end().name) != nullptr
+                       ? tr("The speed-ups are of the end-to-end time.")
+                       : ""}));
+  if (!results.prediction.empty()) return tables;
+  if (!results.imported)
+    add(series_table(results, rows), "parts", tr("Each series of {} at {}, in detail.", label, largest));
   add(statistics_table(results, rows, has_few ? rows.sizes() : std::vector{rows.sizes().back()}, true),
       "statistics", tr("Statistics of the time per call for {}.", label));
   if (!has_few)

@@ -56,11 +56,14 @@ std::string svg_of(const WinnerMap& map, const Chart& chart) {
               Canvas::Anchor::middle);
   canvas.upright_text(11, (top + bottom) / 2, map.y.label, bottom - top + 20);
 
-  const std::vector<Key> keys = {{tr("CPU, by 3 times or more"), 0, map.source},
-                                 {"CPU", 0, map.source},
-                                 {"GPU", 0, map.source},
-                                 {tr("GPU, by 3 times or more"), 0, map.source}};
-  return canvas.finish(chart, canvas.legend(bottom + 48, keys, [&](std::size_t i, double x, double y) {
+  const std::vector<Key> keys = {
+      {tr("CPU, by 3 times or more")}, {"CPU"}, {"GPU"}, {tr("GPU, by 3 times or more")}};
+  Chart noted = chart;
+  if (map.source != Origin::measured)
+    noted.notes.push_back(map.source == Origin::recorded
+                              ? tr("The GPU's times were recorded on another machine.")
+                              : tr("Predicted by the cost model, not measured."));
+  return canvas.finish(noted, canvas.legend(bottom + 48, keys, [&](std::size_t i, double x, double y) {
     canvas.box(x, y - 6, 26, 12, shades[i]);
   }));
 }

@@ -165,7 +165,8 @@ std::string preamble_for(const Files& files) {
       (is_wide(character) ? has_wide : has_other) |= character.size() > 1;
   }
   if (Speaking::now() == Language::zh)
-    return "% !TEX program = xelatex\n\\documentclass[a4paper,UTF8]{ctexart}\n";
+    return "% !TEX program = "
+           "xelatex\n\\documentclass[a4paper,UTF8]{ctexart}\n\\usepackage[labelsep=quad]{caption}\n";
   if (has_wide)
     return "% !TEX program = xelatex\n\\documentclass[a4paper]{article}\n\\usepackage[scheme=plain]{ctex}\n";
   if (has_other)
