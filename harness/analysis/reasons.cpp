@@ -31,7 +31,7 @@ std::string why_moving_decides(const Contest& contest, std::size_t step, const C
 
 std::string why_gpu_loses(const Contest& contest, std::size_t step, const Costs& costs) {
   const Measurement& gpu = contest.gpu(step);
-  const std::string times = both_times(contest, step);
+  std::string times = both_times(contest, step);
   const double kernel_s = costs.kernel_s > 0 ? costs.kernel_s : time_of(gpu);
   const auto per_item = [&](double seconds) {
     return seconds_text(seconds / static_cast<double>(contest.size(step)));

@@ -37,10 +37,10 @@ Chart option_chart(const Results& results, const Rows& rows, const std::string& 
     const std::string name = row->series + rest;
     auto line = std::find_if(plot.lines.begin(), plot.lines.end(),
                              [&](const Plot::Line& other) { return other.key.name == name; });
-    if (line == plot.lines.end())
-      line = plot.lines.insert(
-          line, {{name, rest.empty() ? styles::of_series(row->series) : styles::other(plot.lines.size()),
-                  row->source}});
+    if (line == plot.lines.end()) {
+      const auto style = rest.empty() ? styles::of_series(row->series) : styles::other(plot.lines.size());
+      line = plot.lines.insert(line, Plot::Line{Key{name, style, row->source}});
+    }
     line->points.push_back(time_point(*value, *row));
   }
   const RowFilter is_swept = [&](const Measurement& row) {

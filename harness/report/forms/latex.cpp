@@ -136,8 +136,8 @@ struct LatexWriter {
   }
 
   std::string operator()(const Paragraph& paragraph) const {
-    constexpr const char* patterns[] = {"{}", "\\begin{{quote}}\\small {}\\end{{quote}}",
-                                        "\\begin{{flushleft}}\\ttfamily\\small {}\\end{{flushleft}}"};
+    constexpr const char* patterns[] = {"{}", R"(\begin{{quote}}\small {}\end{{quote}})",
+                                        R"(\begin{{flushleft}}\ttfamily\small {}\end{{flushleft}})"};
     return fmt::format(fmt::runtime(patterns[static_cast<int>(paragraph.kind)]),
                        latex_escaped(paragraph.text));
   }
