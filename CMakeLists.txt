@@ -4,8 +4,8 @@ project(breakeven VERSION 0.1.0 LANGUAGES CXX
 
 option(BREAKEVEN_CUDA "Build the CUDA modules if a toolkit is found" ON)
 option(BREAKEVEN_FFTW "Build the fft workload if FFTW, which is under the GPL, is found" ON)
-option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which halves the time" ON)
-option(BREAKEVEN_TESTS "Build the tests" ON)
+option(BREAKEVEN_UNITY "Compile each folder as one unit, which halves the time" ON)
+option(BREAKEVEN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BREAKEVEN_PACKAGE_TESTS "Put the tests into the tarball" OFF)
 option(BREAKEVEN_WERROR "Treat warnings as errors" OFF)
 option(BREAKEVEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -19,6 +19,10 @@ include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
 
+# All that this machine needs to run: no tests, and only its own instruction set.
+add_custom_target(breakeven_for_this_machine)
+set(BREAKEVEN_DEFAULT_FOLDER lib/breakeven)
+
 add_subdirectory(common)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
@@ -29,4 +33,7 @@ if(BREAKEVEN_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(cmake/package.cmake)
+include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()

@@ -17,6 +17,7 @@ find_package(FastFloat REQUIRED CONFIG)
 # Debian's xsimd 8 names xtl without looking for it.
 find_package(xtl QUIET CONFIG)
 find_package(xsimd REQUIRED CONFIG)
+find_package(GTest QUIET CONFIG)
 # glibc has iconv built in, but an environment's own iconv.h hides it.
 set(BREAKEVEN_ICONV "")
 if(BREAKEVEN_PREFIX AND EXISTS "${BREAKEVEN_PREFIX}/include/iconv.h")

@@ -6,6 +6,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD ${BREAKEVEN_UNITY})
 # The build tree has the layout of an installation, so the program finds its modules the same way in both.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
@@ -29,7 +30,7 @@ if(BREAKEVEN_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# With CMAKE_UNITY_BUILD, the sources of each folder compile as one, which reads the heavy headers once.
+# With BREAKEVEN_UNITY, the sources of each folder compile as one, which reads the heavy headers once.
 function(breakeven_unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)

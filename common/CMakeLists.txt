@@ -1,7 +1,16 @@
 # The public headers: all that a workload sees.
 add_library(breakeven_headers INTERFACE)
 add_library(breakeven::headers ALIAS breakeven_headers)
-target_include_directories(breakeven_headers INTERFACE include)
+target_include_directories(breakeven_headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                           $<INSTALL_INTERFACE:include>)
+target_compile_features(breakeven_headers INTERFACE cxx_std_20)
+
+# An installation has a copy of xsimd's headers, so that a workload's author needs no library.
+add_library(breakeven_xsimd INTERFACE)
+add_library(breakeven::xsimd ALIAS breakeven_xsimd)
+get_target_property(xsimd_folders xsimd INTERFACE_INCLUDE_DIRECTORIES)
+target_include_directories(breakeven_xsimd SYSTEM INTERFACE "$<BUILD_INTERFACE:${xsimd_folders}>"
+                           $<INSTALL_INTERFACE:include/breakeven/third-party>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp)
 add_library(breakeven_common STATIC ${sources})

@@ -1,13 +1,8 @@
 #include "common/comparison.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <tuple>
-
-#include "common/text.hpp"
 
 namespace breakeven {
 namespace {
@@ -22,9 +17,14 @@ bool is_poison(T value) {
 template <class T>
 void count_wrong(Comparison& result, const Buffer& buffer, Index index, T got, long double expected,
                  long double allowed) {
-  if (result.wrong++ > 0) return;
-  result.first = Mismatch{buffer.name, index,   static_cast<long double>(got),
-                          expected,    allowed, std::is_floating_point_v<T> && is_poison(got)};
+  result.add({.buffer = buffer.name,
+              .length = buffer.count,
+              .type = buffer.type,
+              .index = index,
+              .got = static_cast<long double>(got),
+              .expected = expected,
+              .allowed = allowed,
+              .unwritten = is_poison(got)});
 }
 
 template <class T, class Wide>
@@ -69,27 +69,6 @@ Comparison compare_integers(const T* output, const Stretch& stretch) {
 }
 
 }  // namespace
-
-void Comparison::add(const Comparison& other) {
-  compared += other.compared;
-  wrong += other.wrong;
-  max_error = std::max(max_error, other.max_error);
-  error_sum += other.error_sum;
-  if (other.first &&
-      (!first || std::tie(other.first->buffer, other.first->index) < std::tie(first->buffer, first->index))) {
-    first = other.first;
-  }
-}
-
-std::string Comparison::text() const {
-  if (!first) return fmt::format("all {} checked values are right", count_text(compared));
-  const std::string opening =
-      fmt::format("{} of {} checked values {} wrong; the first is {}[{}]", count_text(wrong),
-                  count_text(compared), wrong == 1 ? "is" : "are", first->buffer, first->index);
-  if (first->unwritten) return opening + ", which was never written";
-  return fmt::format("{} = {:.17g}, where the reference has {:.17g} (allowed error {:.2g})", opening,
-                     first->got, first->expected, first->allowed);
-}
 
 Type wider(Type type) {
   if (type == Type::f32) return Type::f64;

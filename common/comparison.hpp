@@ -1,35 +1,9 @@
 // Comparison of outputs with a reference in higher precision.
 #pragma once
 
-#include <breakeven/problem.hpp>
-
-#include <optional>
+#include "common/differences.hpp"
 
 namespace breakeven {
-
-struct Mismatch {
-  std::string buffer;
-  Index index = 0;
-  long double got = 0;
-  long double expected = 0;
-  long double allowed = 0;
-  /// The element still holds the poison.
-  bool unwritten = false;
-};
-
-struct Comparison {
-  Index compared = 0;
-  Index wrong = 0;
-  std::optional<Mismatch> first;
-  /// |output - reference| / magnitude.
-  double max_error = 0;
-  double error_sum = 0;
-
-  [[nodiscard]] bool passed() const { return wrong == 0; }
-  void add(const Comparison& other);
-  /// How many elements are wrong, and the first of them.
-  [[nodiscard]] std::string text() const;
-};
 
 /// The type in which the reference for `type` is computed. Integers stay as they are.
 Type wider(Type type);

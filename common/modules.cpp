@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "common/parameters.hpp"
 #include "common/text.hpp"
 
 namespace breakeven {
@@ -22,9 +23,32 @@ const Module& load_module(const fs::path& file) {
   return *reinterpret_cast<EntryPoint>(load_symbol(file, "breakeven_module_v1"))();
 }
 
+const Workload* load_description(const std::string& path) {
+  const Workload* workload = nullptr;
+  try {
+    workload = load_module(path).workload;
+  } catch (const Unavailable& error) {
+    throw UsageError(fmt::format("cannot load {}: {}", printable(path), error.what()));
+  }
+  const auto refuse = [&](const std::string& why) { return UsageError(printable(path) + ": " + why); };
+  if (workload == nullptr)
+    throw refuse("it describes no workload; its source must end in BREAKEVEN_WORKLOAD");
+  if (workload->name.empty()) throw refuse("its workload has no .name");
+  if (workload->plan == nullptr) throw refuse(in_quotes(workload->name) + " has no .plan");
+  if (dtypes_of(*workload).empty()) throw refuse(in_quotes(workload->name) + " has no .loop");
+  return workload;
+}
+
 }  // namespace
 
 fs::path installation_root() {
+  Dl_info self{};
+  if (dladdr(reinterpret_cast<void*>(&installation_root), &self) != 0 &&
+      fs::path(self.dli_fname).filename().string().starts_with("libbreakeven.so")) {
+    // Once, since the path may be relative to a folder that the program leaves.
+    static const fs::path of_library = fs::canonical(self.dli_fname).parent_path().parent_path();
+    return of_library;
+  }
   return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
 }
 
@@ -42,8 +66,10 @@ void* load_symbol(const fs::path& library, const char* symbol) {
   }
   void* address = dlsym(handle, symbol);
   if (address == nullptr) {
-    throw Unavailable(fmt::format("{} has no {}: it is no module of this version of breakeven",
-                                  library.filename().string(), symbol));
+    throw Unavailable(fmt::format(
+        "{} has no {}: it was built for another version of breakeven and must be rebuilt, or its source does "
+        "not end in one of the BREAKEVEN_ macros",
+        library.filename().string(), symbol));
   }
   return address;
 }
@@ -80,7 +106,8 @@ Catalogue::Catalogue(const std::vector<std::string>& plugins) {
     std::error_code ignored;
     if (fs::is_directory(plugin, ignored)) {
       if (add_folder(plugin) == 0)
-        throw UsageError(fmt::format("--plugin: {} holds no *{}", in_quotes(plugin), description_suffix));
+        throw UsageError(fmt::format("--plugin: {} holds no *{}; build it, and name the build folder",
+                                     in_quotes(plugin), description_suffix));
     } else if (plugin.ends_with(description_suffix) && fs::exists(plugin, ignored)) {
       add(plugin);
     } else {
@@ -103,14 +130,13 @@ std::size_t Catalogue::add_folder(const fs::path& folder) {
 
 void Catalogue::add(const fs::path& file) {
   const std::string path = fs::absolute(file).string();
-  const Workload* workload = load_module(path).workload;
-  if (workload == nullptr || workload->plan == nullptr)
-    throw UsageError(in_quotes(path) + " describes no workload");
+  const Workload* workload = load_description(path);
   for (const Entry& entry : entries_) {
-    if (entry.workload->name == workload->name) {
-      throw UsageError(
-          fmt::format("{}: a workload named {} exists already", in_quotes(path), in_quotes(workload->name)));
-    }
+    if (entry.workload == workload) return;  // The same file, named twice.
+    if (entry.workload->name != workload->name) continue;
+    throw UsageError(fmt::format("{}: a workload named {} exists already, in {}; give yours another name",
+                                 printable(path), in_quotes(workload->name),
+                                 printable(entry.stem.string() + std::string(description_suffix))));
   }
   entries_.push_back({workload, path.substr(0, path.size() - description_suffix.size())});
 }

@@ -8,7 +8,7 @@
 
 namespace breakeven {
 
-/// The folder above the program's own, which holds lib/ and share/. It moves with the program.
+/// The folder that holds lib/ and share/: above that of the program, or of libbreakeven in another program.
 std::filesystem::path installation_root();
 
 /// Where the built-in modules lie.

@@ -25,9 +25,41 @@ double choice_number(const Parameter& parameter, std::string_view name) {
 std::vector<Type> dtypes_of(const Workload& workload) {
   std::vector<Type> types;
   for (const Type type : working_types) {
-    if (workload.loop.of(type) != nullptr) types.push_back(type);
+    // A loop in double without one in long double serves only as the reference of f32.
+    const bool is_reference =
+        type == Type::f64 && !types.empty() && workload.loop.of(Type::extended) == nullptr;
+    if (workload.loop.of(type) != nullptr && !is_reference) types.push_back(type);
   }
   return types;
+}
+
+void require_dtype(const Workload& workload, Type dtype) {
+  const std::vector<Type> dtypes = dtypes_of(workload);
+  if (std::find(dtypes.begin(), dtypes.end(), dtype) == dtypes.end())
+    throw UsageError(fmt::format("{} does not exist in {}", workload.name, name_of(dtype)));
+}
+
+Fit fit_inputs(const Workload& workload, const std::vector<Shape>& shapes) {
+  if (shapes.size() < workload.min_inputs || shapes.size() > workload.max_inputs) {
+    const std::string wanted = workload.min_inputs == workload.max_inputs
+                                   ? std::to_string(workload.max_inputs)
+                                   : fmt::format("{} or {}", workload.min_inputs, workload.max_inputs);
+    throw UsageError(fmt::format("it takes {} input{}, not {}", wanted, workload.max_inputs == 1 ? "" : "s",
+                                 shapes.size()));
+  }
+  if (shapes.empty()) throw UsageError("without inputs it needs a size");
+  if (workload.fit != nullptr) return workload.fit(shapes);
+  require_equal_shapes(shapes);
+  return {element_count(shapes.front())};
+}
+
+Params params_of(const Workload& workload, const Fit& fit) {
+  Params params;
+  for (const Value& value : fit.parameters) {
+    if (const Parameter* parameter = find_parameter(workload, value.name))
+      params[value.name] = parse_parameter(*parameter, fmt::format("{}", value.number));
+  }
+  return params;
 }
 
 Type parse_dtype(std::string_view text) {

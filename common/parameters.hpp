@@ -10,6 +10,14 @@ namespace breakeven {
 /// The working types in which the workload exists.
 std::vector<Type> dtypes_of(const Workload& workload);
 
+/// Throws UsageError unless `dtype` is one of them.
+void require_dtype(const Workload& workload, Type dtype);
+
+/// The size of inputs of these shapes, and the parameters that they decide. Throws UsageError.
+Fit fit_inputs(const Workload& workload, const std::vector<Shape>& shapes);
+/// Those parameters as results record them.
+Params params_of(const Workload& workload, const Fit& fit);
+
 /// Throws UsageError for anything but the name of a working type.
 Type parse_dtype(std::string_view text);
 

@@ -50,7 +50,9 @@ Reference::Reference(const Workload& workload, Type dtype, const Workspace& work
       blocks_(blocks_of(workspace.problem(), workspace.traffic())) {
   const Type precision = workspace.problem().error.in_working_precision ? dtype : wider(dtype);
   const Kernel loop = workload.loop.of(precision);
-  if (loop == nullptr) throw UsageError(workload.name + ": the loop is missing in the reference's precision");
+  if (loop == nullptr)
+    throw UsageError(workload.name +
+                     ": the loop is missing in the reference's precision; see BREAKEVEN_LOOP");
   prepare(values_, loop);
   prepare(magnitudes_, workload.magnitude.of(precision));
 

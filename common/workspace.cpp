@@ -36,7 +36,12 @@ Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
       traffic_(traffic_of(problem_)),
       workers_(workers),
       unaligned_(source.unaligned),
-      timed_(source.timed) {
+      timed_(source.timed),
+      pinned_(source.pinned) {
+  if (source.borrowed) {
+    borrow(*source.borrowed);
+    return;
+  }
   std::size_t inputs = 0;
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     const Buffer& buffer = problem_.buffers[b];

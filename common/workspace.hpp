@@ -23,6 +23,10 @@ struct Source {
   bool unaligned = false;
   /// See `Chunk::timed`.
   bool timed = false;
+  /// A caller's own inputs and outputs, to work in. In-out buffers cannot be restored then.
+  std::optional<Pointers> borrowed;
+  /// Those are pinned already.
+  bool pinned = false;
 };
 
 class Workspace {
@@ -33,6 +37,9 @@ class Workspace {
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
   [[nodiscard]] Workers& workers() const { return workers_; }
   [[nodiscard]] bool is_timed() const { return timed_; }
+  [[nodiscard]] bool is_pinned() const { return pinned_; }
+  /// Moves a workspace on borrowed buffers, and with it its series, to others of the same kind.
+  void borrow(const Pointers& buffers) { buffers_ = originals_ = buffers; }
   /// Inputs and outputs; null for scratch.
   [[nodiscard]] const Pointers& buffers() const { return buffers_; }
   /// The inputs as they were before any run.
@@ -61,6 +68,7 @@ class Workspace {
   Workers& workers_;
   bool unaligned_;
   bool timed_;
+  bool pinned_;
   std::vector<HostMemory> memory_;
   Pointers buffers_{};
   Pointers originals_{};

@@ -9,6 +9,7 @@ namespace breakeven::gpu {
 /// The host memory and the routing make it `gpu/pageable`, `gpu/pinned`, `gpu/streams` or `gpu/zero-copy`.
 class Pipeline : public Series {
  public:
+  /// `host` is the site's or its workspace's, and is read anew at each call.
   Pipeline(Site& site, Kernel kernel, const Pointers& host, const Routing& routing);
 
   void poison() override;
@@ -31,7 +32,7 @@ class Pipeline : public Series {
   void move_shared(Direction direction);
 
   Site& site_;
-  Pointers host_;
+  const Pointers& host_;
   Lanes lanes_;
   Event shared_uploaded_;
 };

@@ -21,6 +21,7 @@ Site::~Site() {
 }
 
 const Pointers& Site::pinned() {
+  if (workspace_.is_pinned()) return workspace_.buffers();
   if (!pinned_memory_.empty()) return pinned_;
   std::vector<Allocation> blocks;
   for (std::size_t b = 0; b < problem().buffers.size(); ++b) {

@@ -138,7 +138,7 @@ class Staged final : public Series {
 
   Site& site_;
   const Problem& problem_;
-  Pointers host_;
+  const Pointers& host_;
   Index threads_;
   Lanes lanes_;
   Cuts cuts_;

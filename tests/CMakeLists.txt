@@ -10,11 +10,29 @@ foreach(name IN ITEMS stencil prefix reverse extremes faulty)
   target_compile_definitions(${name}_workload PRIVATE AS_DESCRIPTION)
 endforeach()
 
-breakeven_add_module(stand_in device ${plugins} support/stand_in_module.cpp support/stand_in_device.cpp)
+breakeven_add_workload(integer_norm GENERIC plugins/integer_norm.cpp FOLDER ${plugins})
+breakeven_add_workload(soft_ramp GENERIC plugins/soft_ramp.cpp FOLDER ${plugins})
+
+# The examples, so that their kernels are among those of the GPU's tests. package_test.sh builds them as a user does.
+set(BREAKEVEN_DEFAULT_FOLDER ${plugins})
+foreach(name IN ITEMS hypotenuse seven_point skeleton vector_add)
+  file(STRINGS ../examples/${name}/CMakeLists.txt call REGEX "^breakeven_add_workload")
+  string(REGEX REPLACE "([a-z]+\\.c[pu]+)" "../examples/${name}/\\1" call "${call}")
+  cmake_language(EVAL CODE "${call}")
+  list(APPEND example_tests ../examples/${name}/test.cpp)
+endforeach()
+
+# Plug-ins that must be refused, each in a folder of its own.
+foreach(name IN ITEMS duplicate narrow_loop outdated unplanned)
+  breakeven_add_workload(${name} DESCRIPTION plugins/refused.cpp FOLDER ${plugins}/${name})
+  target_compile_definitions(${name}_workload PRIVATE AS_${name})
+endforeach()
+
+breakeven_add_module(stand_in device "${PROJECT_BINARY_DIR}/${plugins}" support/stand_in_module.cpp support/stand_in_device.cpp)
 target_link_libraries(stand_in_device PRIVATE breakeven_cpu)
 
 add_library(test_support OBJECT support/program.cpp support/test_rig.cpp support/stand_in_device.cpp)
-target_link_libraries(test_support PUBLIC breakeven_harness GTest::gmock GTest::gtest)
+target_link_libraries(test_support PUBLIC breakeven_api GTest::gmock GTest::gtest)
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 
 # These run twice: on the CPU and the stand-in device, and on a real GPU.
@@ -22,14 +40,26 @@ file(GLOB either_device CONFIGURE_DEPENDS workloads/*_test.cpp)
 add_library(device_tests OBJECT ${either_device})
 target_link_libraries(device_tests PUBLIC test_support)
 
-file(GLOB host_only CONFIGURE_DEPENDS common/*_test.cpp cpu/*_test.cpp gpu/*_test.cpp harness/*_test.cpp)
+file(GLOB host_only CONFIGURE_DEPENDS common/*_test.cpp cpu/*_test.cpp gpu/*_test.cpp harness/*_test.cpp library/*_test.cpp)
 add_executable(breakeven_tests support/main.cpp ${host_only})
 add_executable(breakeven_gpu_tests support/gpu_main.cpp)
+if(BREAKEVEN_HAS_CUDA)
+  target_sources(breakeven_gpu_tests PRIVATE library/on_device_test.cu)
+  target_link_libraries(breakeven_gpu_tests PRIVATE CUDA::cudart)
+endif()
+
+# The examples' own tests, against the shared library. The workloads' CPU side is all that they add here.
+add_executable(breakeven_example_tests ${example_tests})
+target_link_libraries(breakeven_example_tests PRIVATE breakeven::testing)
+target_compile_definitions(breakeven_example_tests PRIVATE "BREAKEVEN_PLUGINS=\"${PROJECT_BINARY_DIR}/${plugins}\"")
+add_test(NAME examples COMMAND breakeven_example_tests --gtest_filter=-*gpu*)
+add_executable(breakeven_choosing library/choosing.cpp)
+target_link_libraries(breakeven_choosing PRIVATE breakeven::breakeven)
 foreach(target IN ITEMS test_support device_tests breakeven_tests)
   breakeven_unite_by_folder(${target})
 endforeach()
 foreach(program IN ITEMS breakeven_tests breakeven_gpu_tests)
-  target_link_libraries(${program} PRIVATE device_tests test_support)
+  target_link_libraries(${program} PRIVATE device_tests test_support breakeven_api)
 endforeach()
 
 gtest_discover_tests(breakeven_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)

@@ -150,6 +150,7 @@ std::optional<TimingColumns> timing_columns(const std::vector<std::string_view>&
   const std::vector<std::size_t>& unused = columns.series ? of_one_series : of_any_series;
   others.insert(others.end(), unused.begin(), unused.end());
   std::vector<std::string> names;
+  names.reserve(others.size());
   for (const std::size_t column : others)
     names.push_back(in_quotes(
         columns.left_out.emplace_back(TimingColumns::Named{column, std::string(cells[column])}).name));

@@ -16,6 +16,9 @@ int analyze_command(const Options& options);
 int predict_command(const Options& options);
 int diff_command(const Options& options);
 int report_command(const Options& options);
+int new_command(const Options& options);
+int manual_command(const Options& options);
+int completion_command(const Options& options);
 
 /// A rough guess, for the progress bar.
 inline constexpr double probe_effort_s = 12;

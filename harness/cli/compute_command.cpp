@@ -3,26 +3,58 @@
 
 #include "common/files/npy.hpp"
 #include "common/parameters.hpp"
+#include "common/results_file.hpp"
 #include "common/series_names.hpp"
 #include "common/text.hpp"
 #include "cpu/host.hpp"
+#include "harness/analysis/chooser.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/sweep_plan.hpp"
+#include "harness/measure/contender.hpp"
 
 namespace breakeven {
 namespace fs = std::filesystem;
 namespace {
 
-// One call in a new process never earns back the GPU's start-up unless it is long, so `auto` is the CPU.
-std::string series_for(const Options& options, const Entry& entry, const std::string& isa) {
-  if (options.on.empty() || options.on == "auto" || options.on == "cpu") {
-    if (has_module(entry.stem, library_kind)) return "cpu/library";
-    return has_module(entry.stem, isa) ? "cpu/threads" : "cpu/serial";
-  }
+bool chooses(const Options& options) {
+  return options.on.empty() || options.on == "auto";
+}
+
+std::string series_for(const Options& options, const Entry& entry) {
+  if (!chooses(options) && !options.machine.empty()) throw UsageError("--machine is for --on auto");
+  if (chooses(options) || options.on == "cpu") return std::string(usual_cpu_series(entry));
   if (options.on == "gpu") return "gpu/pageable";
   const std::vector<std::string> series = parse_series(options.on);
   if (series.size() > 1) throw UsageError("--on takes one series");
   return series.front();
+}
+
+// Moves the job to the series that saved results make the fastest for one call, and gives the reason.
+std::string choose_series(const Options& options, Job& job) {
+  const std::string path = saved_results_path(options.machine);
+  if (path.empty()) return "neither --machine nor BREAKEVEN_RESULTS names results to choose by";
+  if (!options.threads.empty()) return "--threads asks for the CPU's threads";
+  const Results results = load_results(path);
+  const Chooser chooser(results, cpu::describe_host(job.hardware.isa), job.subject,
+                        {.counts_start_up = true});
+  const Measurement* row = chooser.at(job.sizes[0]);
+  if (row == nullptr) return chooser.why_none();
+  job.selection.series = {row->series};
+  job.variant = row->variant;
+  job.tuning = row->tuning;
+  job.hardware.gpu_name = gpu_name_of(results);
+  return "the results make it the fastest at this size, start-up included";
+}
+
+Measurement compute(Job job, Watch watch) {
+  if (is_cpu_series(job.selection.series.front())) job.hardware.no_gpu_reason = "it was not asked for";
+  Measurement row;
+  watch.on_message = [&](const Message& message) {
+    if (message.kind == Message::Kind::row && message.row) row = *message.row;
+  };
+  if (const std::optional<Fault> fault = run_child(job, watch)) row = fault->row;
+  row.series = job.selection.series.front();
+  return row;
 }
 
 // A .npy file holds one array, so with several each gets its buffer's name: near.indices.npy.
@@ -89,9 +121,8 @@ int compute_command(const Options& options) {
   job.subject = plans[0].subject;
   job.sizes = {plans[0].sizes.back()};
   job.inputs = inputs.refs();
-  job.selection.series = {series_for(options, entry, job.hardware.isa)};
+  job.selection.series = {series_for(options, entry)};
   check_options_apply(options, selection.series);
-  if (is_cpu_series(selection.series.front())) job.hardware.no_gpu_reason = "it was not asked for";
 
   const Problem problem =
       plan_problem(*entry.workload, request_for(*entry.workload, job.subject, job.sizes[0], inputs.shapes()));
@@ -114,12 +145,14 @@ int compute_command(const Options& options) {
   }
   for (const std::string& line : inputs.descriptions()) tell("Read " + line);
 
-  Measurement row;
-  watch.on_message = [&](const Message& message) {
-    if (message.kind == Message::Kind::row && message.row) row = *message.row;
-  };
-  if (const std::optional<Fault> fault = run_child(job, watch)) row = fault->row;
-  const std::string failure = fmt::format("{}: {}", selection.series.front(), row.reason);
+  Job chosen = job;
+  std::string why = chooses(options) ? choose_series(options, chosen) : "";
+  Measurement row = compute(chosen, watch);
+  if (row.status == Status::skipped && chosen.selection.series != selection.series) {
+    why = fmt::format("{} cannot run: {}", row.series, row.reason);
+    row = compute(job, watch);
+  }
+  const std::string failure = fmt::format("{}: {}", row.series, row.reason);
   if (row.status == Status::skipped) throw Unavailable(failure);
   if (row.status == Status::wrong) {
     throw std::runtime_error(fmt::format("{}; if the data's range is too wide for {}, rescale it{}", failure,
@@ -127,7 +160,8 @@ int compute_command(const Options& options) {
                                          job.subject.dtype == "f32" ? " or use --dtype f64" : ""));
   }
   if (row.status != Status::ok) throw std::runtime_error(failure);
-  if (options.on == "auto") tell("Computed on " + row.series);
+  if (options.on == "auto" || (chooses(options) && !saved_results_path(options.machine).empty()))
+    tell(fmt::format("Computed on {}, since {}", row.series, why));
   write_outputs(paths, views);
   return 0;
 }

@@ -157,17 +157,8 @@ std::vector<SharedArrayRef> Inputs::refs() const {
 }
 
 Fit Inputs::fit(const Workload& workload) const {
-  if (arrays_.size() < workload.min_inputs || arrays_.size() > workload.max_inputs) {
-    const std::string wanted = workload.min_inputs == workload.max_inputs
-                                   ? std::to_string(workload.max_inputs)
-                                   : fmt::format("{} or {}", workload.min_inputs, workload.max_inputs);
-    throw UsageError(fmt::format("{} takes {} --input file{}, not {}", workload.name, wanted,
-                                 workload.max_inputs == 1 ? "" : "s", arrays_.size()));
-  }
   try {
-    if (workload.fit != nullptr) return workload.fit(shapes());
-    require_equal_shapes(shapes());
-    return {element_count(arrays_.front().ref().shape)};
+    return fit_inputs(workload, shapes());
   } catch (const UsageError& error) {
     throw UsageError(workload.name + ": " + error.what());
   }

@@ -10,15 +10,12 @@ int dispatch(int argc, const char* const* argv) {
   if (argc == 2 && argv[1] == child_argument) return serve_job();
   const std::optional<Options> options = parse_command_line(argc, argv);
   if (!options) return 0;
-  if (options->command == "run") return run_command(*options);
-  if (options->command == "list") return list_command(*options);
-  if (options->command == "verify") return verify_command(*options);
-  if (options->command == "compute") return compute_command(*options);
-  if (options->command == "analyze") return analyze_command(*options);
-  if (options->command == "predict") return predict_command(*options);
-  if (options->command == "diff") return diff_command(*options);
-  if (options->command == "report") return report_command(*options);
-  return probe_command(*options);
+  const std::map<std::string_view, int (*)(const Options&)> commands = {
+      {"run", run_command},         {"list", list_command},     {"verify", verify_command},
+      {"compute", compute_command}, {"probe", probe_command},   {"analyze", analyze_command},
+      {"predict", predict_command}, {"diff", diff_command},     {"report", report_command},
+      {"new", new_command},         {"manual", manual_command}, {"completion", completion_command}};
+  return commands.at(options->command)(*options);
 }
 
 int end_with(int status, std::string_view message) {

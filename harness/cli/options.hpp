@@ -45,6 +45,7 @@ struct Options {
   std::string output;
   std::string on;
   std::string bytes;
+  std::string like;
 
   /// What `analyze`, `diff` and `report` read.
   std::vector<std::string> files;
@@ -66,6 +67,22 @@ struct Options {
   std::string gpu_flops;
   std::string gpu_memory;
 };
+
+struct OptionHelp {
+  std::string name;
+  /// Empty for a flag, and for an argument without a name.
+  std::string value;
+  std::string help;
+};
+
+struct CommandHelp {
+  std::string name;
+  std::string description;
+  std::string examples;
+  std::vector<OptionHelp> options;
+};
+
+std::vector<CommandHelp> describe_commands();
 
 /// Nothing if the user asked for help or the version, which has then been printed. Throws UsageError.
 std::optional<Options> parse_command_line(int argc, const char* const* argv);

@@ -89,15 +89,8 @@ void check_settings(const Options& options, const std::vector<Entry>& entries) {
 
 std::vector<Subject> subjects_for(const Workload& workload, Type dtype, const Options& options,
                                   const Inputs& inputs, bool with_defaults) {
-  const std::vector<Type> dtypes = dtypes_of(workload);
-  if (std::find(dtypes.begin(), dtypes.end(), dtype) == dtypes.end())
-    throw UsageError(fmt::format("{} does not exist in {}", workload.name, name_of(dtype)));
-  Params from_files;
-  for (const Value& value : inputs.empty() ? std::vector<Value>() : inputs.fit(workload).parameters) {
-    const Parameter* parameter = find_parameter(workload, value.name);
-    if (parameter != nullptr)
-      from_files[value.name] = parse_parameter(*parameter, fmt::format("{}", value.number));
-  }
+  require_dtype(workload, dtype);
+  Params from_files = inputs.empty() ? Params() : params_of(workload, inputs.fit(workload));
   Params base = from_files;
   if (with_defaults) base.merge(default_params(workload));
 

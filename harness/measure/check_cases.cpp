@@ -24,6 +24,21 @@ bool is_affordable(const Problem& problem, bool is_default) {
          traffic_of(problem).working_set_bytes <= (is_default ? 48 : 20) * mebi;
 }
 
+// A plan may refuse sizes that do not suit it, but not all of them.
+std::vector<Index> affordable_sizes(const Workload& workload, const Subject& subject, bool is_default) {
+  std::vector<Index> sizes;
+  for (const Index size : usual_sizes) {
+    try {
+      const Problem problem = plan_problem(workload, request_for(workload, subject, size));
+      if (!sizes.empty() && !is_affordable(problem, is_default)) break;
+      sizes.push_back(size);
+    } catch (const UsageError&) {
+      if (sizes.empty() && size == std::end(usual_sizes)[-1]) throw;
+    }
+  }
+  return sizes;
+}
+
 // The defaults first. Parameters that change the answer are crossed; those for tuning are tried one by one.
 std::vector<Params> parameter_sets(const Workload& workload, const Params& given) {
   Params defaults = given;
@@ -72,11 +87,7 @@ std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subj
   for (std::size_t set = 0; set < sets.size(); ++set) {
     const Subject varied{subject.workload, subject.dtype, sets[set]};
     const auto plan = [&](Index size) { return plan_problem(workload, request_for(workload, varied, size)); };
-    std::vector<Index> chosen = sizes;
-    for (const Index size : sizes.empty() ? std::span<const Index>(usual_sizes) : std::span<const Index>()) {
-      if (!chosen.empty() && !is_affordable(plan(size), set == 0)) break;
-      chosen.push_back(size);
-    }
+    const std::vector<Index> chosen = sizes.empty() ? affordable_sizes(workload, varied, set == 0) : sizes;
     for (std::size_t i = 0; i < chosen.size(); ++i) {
       const bool is_last = i + 1 == chosen.size();
       const bool in_thinned = is_last || !sizes.empty() || (i + set) % thinning == 0;
@@ -92,6 +103,21 @@ std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subj
       if (set == 0 || (i + set) % (2 * thinning) == 2) add(false, true);
       if (problem.error.exact_on_integers && (set == 0 || is_last)) add(true, false);
     }
+  }
+  return cases;
+}
+
+std::vector<CheckCase> canary_cases(const Workload& workload, const Subject& subject) {
+  std::vector<CheckCase> cases;
+  for (const Params& params : parameter_sets(workload, subject.params)) {
+    CheckCase check{{subject.workload, subject.dtype, params}};
+    for (const Index size : affordable_sizes(workload, check.subject, false)) {
+      check.size = size;
+      const Problem problem = plan_problem(workload, request_for(workload, check.subject, size));
+      // An odd size, whose last chunk does not fill a vector or a block.
+      if (size % 2 == 1 && problem.items > std::max<Index>(32, 2 * problem.granule)) break;
+    }
+    cases.push_back(check);
   }
   return cases;
 }

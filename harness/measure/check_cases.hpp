@@ -22,6 +22,9 @@ struct CheckCase {
 std::vector<CheckCase> check_cases(const Workload& workload, const Subject& subject, std::uint64_t seed,
                                    const std::vector<Index>& sizes = {});
 
+/// A small case of a few chunks for each set of parameters, the defaults first.
+std::vector<CheckCase> canary_cases(const Workload& workload, const Subject& subject);
+
 /// Checks two calls in a row. The row's status and reason tell the outcome.
 Measurement check_contender(Bench& bench, const Contender& contender, const CheckCase& check);
 

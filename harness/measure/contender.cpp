@@ -1,6 +1,8 @@
 #include "harness/measure/contender.hpp"
 
+#include "common/language.hpp"
 #include "cpu/host_series.hpp"
+#include "cpu/isa.hpp"
 #include "gpu/modes.hpp"
 
 namespace breakeven {
@@ -8,6 +10,13 @@ namespace {
 
 bool runs_every_variant(const SeriesInfo& series) {
   return series.name == "cpu/simd" || series.data == Data::device;
+}
+
+std::string unoptimised(const Entry& entry) {
+  return tr(
+      "{} was built without optimisation, so its CPU times mean nothing. Build it with "
+      "-DCMAKE_BUILD_TYPE=Release.",
+      entry.workload->name);
 }
 
 // A contender for each variant in this type. Throws Unavailable if there is none.
@@ -21,6 +30,7 @@ std::vector<Contender> from_module(const SeriesInfo& series, const Entry& entry,
                           .variant = variant.name,
                           .kernel = variant.kernels.of(dtype),
                           .library = loaded.library});
+    if (!loaded.optimised) contenders.back().warning = unoptimised(entry);
   }
   if (contenders.empty())
     throw Unavailable("it has no " + kind + " kernel in " + std::string(name_of(dtype)));
@@ -46,23 +56,41 @@ void sweep_over(std::vector<Contender>& contenders, const char* name, const std:
   contenders = std::move(swept);
 }
 
-bool has_only_a_library(const Entry& entry, const Selection& selection) {
-  return has_module(entry.stem, library_kind) && !has_module(entry.stem, selection.isas.back());
+bool has_simd(const Entry& entry) {
+  return !cpu::built_isas(entry.stem).empty();
+}
+
+bool has_only_a_library(const Entry& entry) {
+  return has_module(entry.stem, library_kind) && !has_simd(entry);
+}
+
+// Without a SIMD kernel, the threads run the description's loop.
+Contender on_the_loop(const SeriesInfo& series, const Entry& entry, Type dtype) {
+  Contender contender{.series = &series, .variant = "loop", .kernel = entry.workload->loop.of(dtype)};
+  if (!load_kernels(entry.stem, "workload").optimised) {
+    contender.warning = unoptimised(entry);
+  } else if (!has_simd(entry) && !has_only_a_library(entry)) {
+    contender.warning =
+        tr("The CPU's side of {} is not tuned: its threads run the plain loop, which flatters the GPU. "
+           "Give it a simd.cpp, or use the short form.",
+           entry.workload->name);
+  }
+  return contender;
 }
 
 // A row that says why a series is missing would be noise where the workload never has that series.
-bool applies(const SeriesInfo& series, const Entry& entry, const Selection& selection) {
+bool applies(const SeriesInfo& series, const Entry& entry) {
   if (series.name == "cpu/library") return has_module(entry.stem, library_kind);
-  return (series.name != "cpu/simd" && series.name != "cpu/threads") || !has_only_a_library(entry, selection);
+  if (series.name == "cpu/simd") return has_simd(entry);
+  return series.name != "cpu/threads" || !has_only_a_library(entry);
 }
 
 std::vector<Contender> on_cpu_side(const SeriesInfo& series, const Entry& entry, Type dtype,
                                    const Selection& selection) {
-  if (!applies(series, entry, selection))
+  if (!applies(series, entry))
     throw Unavailable(entry.workload->name + " has no " + std::string(series.name));
-  if (series.name == "cpu/serial")
-    return {{.series = &series, .variant = "loop", .kernel = entry.workload->loop.of(dtype)}};
   if (series.name == "cpu/library") return from_module(series, entry, library_kind, dtype);
+  if (series.name == "cpu/serial" || !has_simd(entry)) return {on_the_loop(series, entry, dtype)};
   std::vector<Contender> contenders;
   for (const std::string& isa : selection.isas) {
     for (Contender& contender : from_module(series, entry, isa, dtype)) {
@@ -91,9 +119,11 @@ std::vector<Contender> on_gpu_side(const SeriesInfo& series, const Entry& entry,
     contenders.insert(contenders.end(), own.begin(), own.end());
   }
   if (series.side == Side::both) {
-    if (has_only_a_library(entry, selection))
+    if (has_only_a_library(entry))
       throw Unavailable("the CPU's side is a library, which cannot take a share");
-    contenders[0].host_kernel = from_module(series, entry, selection.isas.back(), dtype)[0].kernel;
+    contenders[0].host_kernel = has_simd(entry)
+                                    ? from_module(series, entry, selection.isas.back(), dtype)[0].kernel
+                                    : entry.workload->loop.of(dtype);
   }
   return contenders;
 }
@@ -114,7 +144,7 @@ std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Sel
   for (const SeriesInfo& series : all_series) {
     const auto& asked = selection.series;
     if (!asked.empty() && std::find(asked.begin(), asked.end(), series.name) == asked.end()) continue;
-    if (asked.size() != 1 && !applies(series, entry, selection)) continue;
+    if (asked.size() != 1 && !applies(series, entry)) continue;
     try {
       if (series.side != Side::cpu && rig.gpu() == nullptr) throw Unavailable(rig.no_gpu_reason());
       std::vector<Contender> contenders =
@@ -130,6 +160,18 @@ std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Sel
     }
   }
   return all;
+}
+
+Contender contender_for(const Entry& entry, Type dtype, const Selection& selection,
+                        const std::string& variant, Rig& rig) {
+  const std::vector<Contender> all = list_contenders(entry, dtype, selection, rig);
+  const auto named =
+      std::find_if(all.begin(), all.end(), [&](const Contender& one) { return one.variant == variant; });
+  return named != all.end() ? *named : all.front();
+}
+
+std::string_view usual_cpu_series(const Entry& entry) {
+  return has_module(entry.stem, library_kind) ? "cpu/library" : "cpu/threads";
 }
 
 Measurement Contender::row(const Subject& subject, Index size, const Problem& problem) const {

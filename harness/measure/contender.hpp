@@ -20,6 +20,10 @@ struct Contender {
   Tuning fixed;
   /// Why it cannot run at any size.
   std::string unavailable;
+  /// What its kernel does wrong, which makes it unsafe to run. See mistakes.hpp.
+  std::string mistake;
+  /// Why its times will not be this side's best.
+  std::string warning;
 
   /// A row for it, with the problem's counts but no result yet.
   [[nodiscard]] Measurement row(const Subject& subject, Index size, const Problem& problem) const;
@@ -39,5 +43,12 @@ Knobs knobs_of(std::string_view series);
 /// In the order of `all_series`. Every variant runs in the series that have no transfers; the first runs in
 /// all.
 std::vector<Contender> list_contenders(const Entry& entry, Type dtype, const Selection& selection, Rig& rig);
+
+/// Of a selection of one series: that with this variant, or else the first.
+Contender contender_for(const Entry& entry, Type dtype, const Selection& selection,
+                        const std::string& variant, Rig& rig);
+
+/// What runs where nothing says what is fastest.
+std::string_view usual_cpu_series(const Entry& entry);
 
 }  // namespace breakeven

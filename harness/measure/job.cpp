@@ -26,6 +26,7 @@ void fields(auto field, Job& job) {
   field("device", job.hardware.device);
   field("device_memory_bytes", job.hardware.device_memory_bytes);
   field("no_gpu_reason", job.hardware.no_gpu_reason);
+  field("gpu_name", job.hardware.gpu_name);
   field("plugins", job.plugins);
   field("largest_bytes", job.probe.largest_bytes);
   field("brief", job.probe.brief);
@@ -44,6 +45,7 @@ void fields(auto field, Job& job) {
   field("run_left_s", job.run_left_s);
   field("tuning", job.tuning);
   field("checks", job.checks);
+  field("variant", job.variant);
   field("inputs", job.inputs);
   field("outputs", job.outputs);
   field("crashed", job.crashed);

@@ -3,6 +3,7 @@
 
 #include <breakeven/problem.hpp>
 
+#include <algorithm>
 #include <functional>
 
 #include "common/probing.hpp"
@@ -17,6 +18,8 @@ struct Hardware {
   Index device_memory_bytes = 0;
   /// Not empty: leave the GPU alone, for this reason.
   std::string no_gpu_reason;
+  /// Not empty: leave alone any GPU but one of this name.
+  std::string gpu_name;
 };
 
 /// Which series to run. An empty list leaves the choice to the harness; several values are a sweep.
@@ -54,9 +57,12 @@ struct Job {
   /// This job's part of the budget, and what is left of all of it. Zero: there is none.
   double budget_s = 0;
   double run_left_s = 0;
-  /// For `one_shot`: how its series divides the work, and whether this sample is also checked.
+  /// For `one_shot` and `compute`: how the series divides the work. For the first: whether the sample is
+  /// checked.
   Tuning tuning;
   bool checks = true;
+  /// For `compute`. Empty: the first.
+  std::string variant;
   std::vector<SharedArrayRef> inputs;
   std::vector<SharedArrayRef> outputs;
 
@@ -95,6 +101,12 @@ Message decode_message(std::string_view line);
 /// The same series, variant and setting.
 inline bool same_contender(const Measurement& a, const Measurement& b) {
   return a.series == b.series && a.variant == b.variant && a.setting == b.setting;
+}
+
+inline bool ended_a_child(const Job& job, const Measurement& row) {
+  const auto same = [&](const Measurement& fault) { return same_contender(fault, row); };
+  return std::any_of(job.crashed.begin(), job.crashed.end(), same) ||
+         std::any_of(job.hung.begin(), job.hung.end(), same);
 }
 
 }  // namespace breakeven

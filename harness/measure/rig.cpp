@@ -35,6 +35,11 @@ Problem problem_that_fits(const Workload& workload, const Request& request) {
 
 }  // namespace
 
+void require_named(const std::string& gpu_name, const std::string& wanted) {
+  if (!wanted.empty() && gpu_name != wanted)
+    throw Unavailable(fmt::format("the GPU is {}, not {}", in_quotes(gpu_name), in_quotes(wanted)));
+}
+
 Rig::Rig(const Hardware& hardware, const Selection& selection, std::unique_ptr<gpu::Device> device)
     : host_(cpu::describe_host(hardware.isa)),
       pool_(most_threads(host_, selection)),
@@ -42,7 +47,8 @@ Rig::Rig(const Hardware& hardware, const Selection& selection, std::unique_ptr<g
   if (!no_gpu_reason_.empty()) return;
   try {
     if (!device) device = gpu::open_device(static_cast<int>(hardware.device));
-    std::ignore = device->info();  // It throws if the build has no code for this GPU.
+    // It throws if the build has no code for this GPU.
+    require_named(device->info().name, hardware.gpu_name);
     gpu_.emplace(std::move(device), hardware.device_memory_bytes);
   } catch (const Unavailable& error) {
     no_gpu_reason_ = error.what();
@@ -58,7 +64,8 @@ Bench::Bench(Rig& rig, const Workload& workload, const Request& request, const S
       workload_(workload),
       dtype_(request.dtype),
       reference_options_{.exact = source.small_integers, .seed = source.seed},
-      workspace_(problem_that_fits(workload, request), source, rig.pool().team(rig.host().threads)) {}
+      workspace_(source.borrowed ? plan_problem(workload, request) : problem_that_fits(workload, request),
+                 source, rig.pool().team(rig.host().threads)) {}
 
 gpu::Site& Bench::site() {
   if (rig_.gpu() == nullptr) throw Unavailable(rig_.no_gpu_reason());
@@ -66,7 +73,7 @@ gpu::Site& Bench::site() {
 }
 
 gpu::Site& Bench::site_with_pinned_copy() {
-  if (!has_pinned_copy_) {
+  if (!has_pinned_copy_ && !workspace_.is_pinned()) {
     require_host_memory(workspace_.traffic().working_set_bytes, "a pinned copy");
     site().pinned();
     has_pinned_copy_ = true;

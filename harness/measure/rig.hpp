@@ -8,6 +8,9 @@
 
 namespace breakeven {
 
+/// Throws Unavailable if `wanted` is another name, and not empty.
+void require_named(const std::string& gpu_name, const std::string& wanted);
+
 /// The threads and the GPU of one process.
 class Rig {
  public:

@@ -5,6 +5,7 @@
 
 #include "common/parameters.hpp"
 #include "harness/measure/effort.hpp"
+#include "harness/measure/mistakes.hpp"
 #include "harness/measure/race.hpp"
 #include "harness/measure/tasks.hpp"
 
@@ -29,11 +30,15 @@ class Sweep {
 
   void run() {
     name_libraries();
+    look_for_mistakes(Side::cpu);
     for (std::size_t step = 0; step < job_.sizes.size(); ++step) {
       Measurement marker{job_.subject};
       marker.size = job_.sizes[step];
       send_({.kind = Message::Kind::working, .row = marker});
-      for (const Measurement& row : rows_at(step)) send_({.kind = Message::Kind::row, .row = row});
+      std::vector<Measurement> rows = rows_at(step);
+      // Not before: the check would load the kernels, which is part of the first call's time.
+      if (step == 0 && look_for_mistakes(Side::gpu)) rows = rows_at(step);
+      for (const Measurement& row : rows) send_({.kind = Message::Kind::row, .row = row});
       send_({.kind = Message::Kind::size_done, .row = marker});
     }
   }
@@ -43,9 +48,15 @@ class Sweep {
     return request_for(workload_, job_.subject, size, data_.shapes());
   }
 
+  bool look_for_mistakes(Side side) {
+    return mark_mistakes(rig_, workload_, canary_cases(workload_, job_.subject).front(), side, contenders_,
+                         announcer(job_, job_.subject, job_.sizes.front(), send_));
+  }
+
   void name_libraries() const {
     Machine machine;
     for (const Contender& contender : contenders_) {
+      send_({.text = contender.warning});
       if (contender.library == nullptr) continue;
       const Library library = contender.library();
       if (machine.build.emplace(library.name, library.version).second) send_({.text = library.warning});
@@ -62,6 +73,7 @@ class Sweep {
       row.reason = reason;
     };
     mark(Status::skipped, contenders_[number].unavailable);
+    mark(Status::wrong, contenders_[number].mistake);
     mark(Status::skipped, stopped_[number]);
     for (const auto* earlier : {&job_.crashed, &job_.hung}) {
       for (const Measurement& fault : *earlier) {

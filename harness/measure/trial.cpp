@@ -1,9 +1,38 @@
 #include "harness/measure/trial.hpp"
 
 namespace breakeven {
+namespace {
+
+// How long work went on after a call had ended. Zero if that cannot be told from waiting for nothing.
+double left_running_s(gpu::Device& device) {
+  const double first_s = elapsed_s([&] { device.wait_for_all(); });
+  const double idle_s = elapsed_s([&] { device.wait_for_all(); });
+  return first_s > 200e-6 + 4 * idle_s ? first_s : 0;
+}
+
+// One stall of the host looks the same, so it takes three calls in a row.
+void refuse_stray_work(gpu::Device& device, Series& series) {
+  double left_s = left_running_s(device);
+  for (int again = 0; again < 2 && left_s > 0; ++again) {
+    series.restore();
+    series.call();
+    left_s = left_running_s(device);
+  }
+  if (left_s == 0) return;
+  throw std::logic_error("the GPU went on for " + seconds_text(left_s) +
+                         " after the chunk's stream was done, which no clock would see; launch all work on "
+                         "cu::stream(chunk)");
+}
+
+}  // namespace
 
 void with_series(Bench& bench, const Contender& contender, const Tuning& tuning, Measurement& row,
                  const std::function<void(Series&)>& action) {
+  if (!contender.mistake.empty()) {
+    row.status = Status::wrong;
+    row.reason = contender.mistake;
+    return;
+  }
   gpu::Context* gpu = contender.series->side == Side::cpu ? nullptr : bench.rig().gpu();
   try {
     std::optional<gpu::ProfilerRange> range;
@@ -45,6 +74,7 @@ double check_series(Bench& bench, Series& series, Measurement& row) {
   // Several threads may have made their states at once.
   const double setup_s = std::min(bench.workspace().state_construction_s() - constructed_s, 0.999 * whole_s);
   if (row.setup_s) *row.setup_s += setup_s;
+  if (!is_cpu_series(row.series)) refuse_stray_work(bench.site().device(), series);
   check_outputs(bench, series, row);
   return whole_s - setup_s;
 }

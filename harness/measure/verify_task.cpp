@@ -1,19 +1,18 @@
 // Every contender on every case, without timing.
 #include "common/parameters.hpp"
-#include "harness/measure/check_cases.hpp"
+#include "harness/measure/mistakes.hpp"
 #include "harness/measure/tasks.hpp"
 
 namespace breakeven {
 
 void verify_task(const Job& job, Rig& rig, const Entry& entry, const Send& send) {
   const Workload& workload = *entry.workload;
-  const std::vector<Contender> contenders =
+  std::vector<Contender> contenders =
       list_contenders(entry, parse_dtype(job.subject.dtype), job.selection, rig);
-  const auto ended_a_child = [&](const Measurement& row) {
-    const auto same = [&](const Measurement& fault) { return same_contender(fault, row); };
-    return std::any_of(job.crashed.begin(), job.crashed.end(), same) ||
-           std::any_of(job.hung.begin(), job.hung.end(), same);
-  };
+  for (const CheckCase& check : canary_cases(workload, job.subject)) {
+    for (const Side side : {Side::cpu, Side::gpu})
+      mark_mistakes(rig, workload, check, side, contenders, announcer(job, check.subject, check.size, send));
+  }
   const JobData data(job);
   std::vector<CheckCase> cases = check_cases(workload, job.subject, job.seed, job.sizes);
   if (!job.inputs.empty()) {
@@ -28,7 +27,7 @@ void verify_task(const Job& job, Rig& rig, const Entry& entry, const Send& send)
     Bench bench(rig, workload, request_for(workload, check.subject, check.size, data.shapes()), check.source);
     for (const Contender& contender : contenders) {
       Measurement row = contender.row(check.subject, check.size, bench.problem());
-      if (ended_a_child(row)) continue;
+      if (ended_a_child(job, row)) continue;
       if (contender.unavailable.empty()) send({.kind = Message::Kind::working, .row = row});
       row = check_contender(bench, contender, check);
       if (row.status == Status::wrong || row.status == Status::failed)

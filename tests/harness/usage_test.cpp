@@ -67,7 +67,7 @@ TEST(Usage, InputsMustSuitTheWorkload) {
   expect_refusals(2, {{"run distance --input a.csv --input b.csv", "3 x 2 and 2 x 3"},
                       {"compute axpy --input a.csv --input b.csv", "3 x 2 and 2 x 3"},
                       {"compute pairwise --input a.csv --input b.csv", "rows of equal length"},
-                      {"compute distance --input a.csv", "takes 2 --input files, not 1"},
+                      {"compute distance --input a.csv", "distance: it takes 2 inputs, not 1"},
                       {"compute pairwise --input a.csv --set dim=3", "contradicts the input"},
                       {"run pairwise --input a.csv --sizes 4", "more than the input's 3 rows"},
                       {"run --input a.csv", "needs the name of a workload"},

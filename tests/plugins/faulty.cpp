@@ -51,7 +51,8 @@ BREAKEVEN_WORKLOAD(.name = "faulty", .family = "test", .formula = "<b>y</b> = x 
                    .parameters = {{.name = "fault",
                                    .kind = Parameter::Kind::choice,
                                    .choices = {"none", "nothing", "last", "nan", "offset", "crash", "hang",
-                                               "error", "slow-plan"}}},
+                                               "error", "slow-plan", "narrow", "overlap", "input", "stream",
+                                               "stray"}}},
                    .plan = plan, .loop = BREAKEVEN_LOOP(right))
 #else
 BREAKEVEN_VARIANTS({"faulty", BREAKEVEN_REALS(as_asked)}, {"right", BREAKEVEN_REALS(right)})

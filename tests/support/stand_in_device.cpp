@@ -1,6 +1,7 @@
 #include "tests/support/stand_in_device.hpp"
 
 #include <cstring>
+#include <thread>
 
 #include "common/layout.hpp"
 #include "cpu/isa.hpp"
@@ -135,8 +136,12 @@ void StandInDevice::launch(Kernel kernel, const Chunk& chunk) {
     if (block == nullptr) throw DeviceError("a kernel was given ordinary memory for " + buffer.name);
     if (!block->on_device) ++counts.mapped_launches[buffer.name];
   }
-  enqueue({chunk.stream}, kernel_engine_s_, 1e-6 + static_cast<double>(chunk.items) * script.item_s,
-          [=] { run_on_exact_copies(kernel, chunk); });
+  const double stray_s = script.stray_s;
+  enqueue(stray_s > 0 ? stream(-1) : gpu::Stream{chunk.stream}, kernel_engine_s_,
+          1e-6 + static_cast<double>(chunk.items) * script.item_s, [=] {
+            if (stray_s > 0) std::this_thread::sleep_for(std::chrono::duration<double>(stray_s));
+            run_on_exact_copies(kernel, chunk);
+          });
 }
 
 void StandInDevice::hold(double seconds, gpu::Stream stream) {

@@ -22,6 +22,8 @@ class StandInDevice final : public gpu::Device {
     double item_s = 1e-10;
     /// The launch with this number, from 1, fails.
     Index failing_launch = 0;
+    /// Kernels go to a stream of their own, and take this long on the host's clock.
+    double stray_s = 0;
   };
   struct Counts {
     Index uploaded_bytes = 0;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "common/parameters.hpp"
+#include "cpu/isa.hpp"
 #include "tests/support/test_rig.hpp"
 
 namespace breakeven::testing {
@@ -34,7 +35,9 @@ std::vector<Suite> suites() {
       // The stand-in's kernels are the CPU's again, so it has only the transfers to add, which one type
       // shows.
       all.push_back({entry.workload->name, dtype, on_real_gpu ? Group::kernels : Group::cpu});
-      if (on_real_gpu || dtype != Type::f64) all.push_back({entry.workload->name, dtype, Group::transfers});
+      const bool has_kernels = has_module(entry.stem, library_kind) || !cpu::built_isas(entry.stem).empty();
+      if (on_real_gpu || (dtype != Type::f64 && has_kernels))
+        all.push_back({entry.workload->name, dtype, Group::transfers});
     }
   }
   return all;

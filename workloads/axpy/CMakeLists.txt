@@ -1,1 +1,1 @@
-breakeven_add_workload(axpy DESCRIPTION workload.cpp SIMD simd.cpp CUDA cuda.cu)
+breakeven_add_workload(axpy GENERIC workload.cpp)

@@ -1,47 +1,35 @@
-#include <breakeven/workload.hpp>
-
-#include <cmath>
+#include <breakeven/short_form.hpp>
 
 namespace {
 using namespace breakeven;
 
 template <class T>
-void loop(const Chunk& chunk) {
-  const T a = chunk.value<T>("a");
-  const T* x = chunk.in<T>("x");
-  T* y = chunk.out<T>("y");
-  for (Index i = 0; i < chunk.items; ++i) y[i] = a * x[i] + y[i];
-}
+struct Axpy {
+  static constexpr std::array inputs{"x", "y"};
+  static constexpr const char* output = "y";
+  T a;
 
-template <class T>
-void magnitude(const Chunk& chunk) {
-  const T a = chunk.value<T>("a");
-  const T* x = chunk.in<T>("x");
-  T* y = chunk.out<T>("y");
-  for (Index i = 0; i < chunk.items; ++i) y[i] = std::abs(a * x[i]) + std::abs(y[i]);
-}
-
-Problem plan(const Request& request) {
-  const auto a = request.value<double>("a");
-  return {
-      .items = request.size,
-      .flops = 2.0 * static_cast<double>(request.size),
-      .buffers = {{.name = "x"}, {.name = "y", .role = Role::in_out, .shape = shape_of_input(request, 1)}},
-      // Rounding a to the working type, the product, and the sum.
-      .error = {.roundings = 3, .exact_on_integers = std::abs(a) < 1024 && 16 * a == std::round(16 * a)}};
-}
+  explicit Axpy(const Chunk& chunk) : a(chunk.value<T>("a")) {}
+  template <class V>
+  BREAKEVEN_HOST_DEVICE V operator()(V x, V y) const {
+    return multiply_add(V(a), x, y);
+  }
+  [[nodiscard]] T magnitude(T x, T y) const { return abs(a * x) + abs(y); }
+};
 
 }  // namespace
 
-BREAKEVEN_WORKLOAD(.name = "axpy", .family = "elementwise", .formula = "y[i] = a * x[i] + y[i]",
-                   .stands_for_family = true,
-                   .parameters = {{.name = "a",
-                                   .help = "the factor",
-                                   .kind = Parameter::Kind::real,
-                                   .initial = 2.5,
-                                   .low = -1e30,
-                                   .high = 1e30,
-                                   .tested = {-0.1}},
-                                  cuda_block()},
-                   .plan = plan, .loop = BREAKEVEN_LOOP(loop), .magnitude = BREAKEVEN_LOOP(magnitude),
-                   .min_inputs = 2, .max_inputs = 2)
+// The roundings are those of a to the working type, of the product, and of the sum.
+BREAKEVEN_ELEMENTWISE(
+    Axpy, .name = "axpy", .formula = "y[i] = a * x[i] + y[i]", .flops = 2, .roundings = 3,
+    .parameters = {{.name = "a",
+                    .help = "the factor",
+                    .kind = Parameter::Kind::real,
+                    .initial = 2.5,
+                    .low = -1e30,
+                    .high = 1e30,
+                    .tested = {-0.1}}},
+    .stands_for_family = true, .adjust = [](const Request& request, Problem& problem) {
+      const auto a = request.value<double>("a");
+      problem.error.exact_on_integers = abs(a) < 1024 && 16 * a == round(16 * a);
+    })

@@ -1,1 +1,1 @@
-breakeven_add_workload(dot DESCRIPTION workload.cpp SIMD simd.cpp CUDA cuda.cu)
+breakeven_add_workload(dot GENERIC workload.cpp)

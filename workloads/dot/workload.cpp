@@ -1,26 +1,14 @@
-#include "../sum/reduction_loop.hpp"
-#include "dot.hpp"
-
-namespace {
-using namespace breakeven;
-using reduction::Dot;
+#include <breakeven/short_form.hpp>
 
 template <class T>
-void loop(const Chunk& chunk) {
-  reduction::loop<Dot, T>(chunk);
-}
+struct Product {
+  static constexpr std::array inputs{"x", "y"};
+  template <class V>
+  BREAKEVEN_HOST_DEVICE V operator()(V x, V y) const {
+    return x * y;
+  }
+};
 
-template <class T>
-void magnitude(const Chunk& chunk) {
-  reduction::loop<Dot, T>(chunk, true);
-}
-
-Problem plan(const Request& request) {
-  return reduction::plan<Dot>(request, 2);
-}
-
-}  // namespace
-
-BREAKEVEN_WORKLOAD(.name = "dot", .family = "reduction", .formula = "s = x[0] * y[0] + ... + x[n-1] * y[n-1]",
-                   .parameters = {cuda_block()}, .plan = plan, .loop = BREAKEVEN_LOOP(loop),
-                   .magnitude = BREAKEVEN_LOOP(magnitude), .min_inputs = 2, .max_inputs = 2)
+BREAKEVEN_REDUCTION(Product, breakeven::Add, .name = "dot",
+                    .formula = "s = x[0] * y[0] + ... + x[n-1] * y[n-1]", .flops = 2, .roundings = 1,
+                    .exact_on_integers = true)

@@ -1,1 +1,1 @@
-breakeven_add_workload(minmax DESCRIPTION workload.cpp SIMD simd.cpp CUDA cuda.cu)
+breakeven_add_workload(minmax GENERIC workload.cpp)

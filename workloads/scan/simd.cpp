@@ -1,4 +1,5 @@
-#include "../sum/reduction_simd.hpp"
+#include <breakeven/short_form/reduction_simd.hpp>
+
 #include "runs.hpp"
 
 namespace {
@@ -56,9 +57,10 @@ void running_sums(const Chunk& chunk) {
   const T* x = chunk.in<T>("x");
   const T total = *chunk.in<T>("total");
   *chunk.out<T>("total") =
-      chunk.carry_only
-          ? total + reduction::reduce_in_lanes<reduction::Sum>(x, x, chunk.items, chunk.beyond_cache).at[0]
-          : scan_all(x, chunk.out<T>("y"), chunk.items, total, chunk.beyond_cache);
+      chunk.carry_only ? total + generic::reduce_in_lanes<Add>(generic::Bound<Elements<T>, T>{{}, {x}},
+                                                               chunk.items, chunk.beyond_cache)
+                                     .at[0]
+                       : scan_all(x, chunk.out<T>("y"), chunk.items, total, chunk.beyond_cache);
 }
 
 }  // namespace

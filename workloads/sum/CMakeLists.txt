@@ -1,1 +1,1 @@
-breakeven_add_workload(sum DESCRIPTION workload.cpp SIMD simd.cpp CUDA cuda.cu)
+breakeven_add_workload(sum GENERIC workload.cpp CUDA cuda.cu)

@@ -1,6 +1,5 @@
+#include <breakeven/short_form.hpp>
 #include <cub/device/device_reduce.cuh>
-
-#include "reduction_cuda.cuh"
 
 namespace {
 using namespace breakeven;
@@ -44,26 +43,22 @@ __global__ void add_by_tree(const T* x, Index n, T* of_blocks) {
 template <class T>
 void tree(const Chunk& chunk) {
   const unsigned block = cu::block_size(chunk);
-  const auto blocks = static_cast<unsigned>(std::min(ceil_div(chunk.items, block), reduction::max_blocks));
+  const auto blocks = static_cast<unsigned>(std::min(ceil_div(chunk.items, block), generic::max_blocks));
   T* of_blocks = chunk.out<T>("of_blocks");
   add_by_tree<<<blocks, block, 0, cu::stream(chunk)>>>(chunk.in<T>("x"), chunk.items, of_blocks);
   add_by_tree<<<1, block, 0, cu::stream(chunk)>>>(of_blocks, blocks, chunk.out<T>("result"));
 }
 
-template <class T>
-void tuned(const Chunk& chunk) {
-  reduction::launch_tuned<reduction::Sum, T>(chunk);
-}
-
 // NVIDIA's library, which chooses its own block size.
 template <class T>
 void library(const Chunk& chunk) {
-  std::size_t scratch_bytes = reduction::max_blocks * sizeof(T);
+  std::size_t scratch_bytes = generic::max_blocks * sizeof(T);
   cu::check(cub::DeviceReduce::Sum(chunk.out<T>("of_blocks"), scratch_bytes, chunk.in<T>("x"),
                                    chunk.out<T>("result"), chunk.items, cu::stream(chunk)));
 }
 
 }  // namespace
 
-BREAKEVEN_VARIANTS({"tuned", BREAKEVEN_REALS(tuned)}, {"cub", BREAKEVEN_REALS(library)},
-                   {"tree", BREAKEVEN_REALS(tree)}, {"atomics", Kernels{}.with<float>(atomics)})
+BREAKEVEN_VARIANTS({"tuned", generic::kernels_of<Elements, generic::Reduction<Add>>()},
+                   {"cub", BREAKEVEN_REALS(library)}, {"tree", BREAKEVEN_REALS(tree)},
+                   {"atomics", Kernels{}.with<float>(atomics)})

@@ -45,6 +45,11 @@ struct Module {
   const Variant* variants = nullptr;
   std::size_t variant_count = 0;
   Library (*library)() = nullptr;
+#if defined(__OPTIMIZE__) || defined(__CUDACC__)
+  bool optimised = true;
+#else
+  bool optimised = false;
+#endif
 };
 
 }  // namespace breakeven

@@ -56,11 +56,10 @@ class Writer {
 
   /// `index` is a multiple of the width.
   [[gnu::always_inline]] void store(Index index, Batch<T> values) const {
-    if (streaming_) {
-      stream(output_ + index, values);
-    } else {
-      values.store_unaligned(output_ + index);
+    if constexpr (std::is_floating_point_v<T>) {
+      if (streaming_) return stream(output_ + index, values);
     }
+    values.store_unaligned(output_ + index);
   }
 
  private:
@@ -107,13 +106,15 @@ void store_first(T* to, Batch<T> values, Index count) {
 template <class Pick, class T>
 [[gnu::always_inline]] inline Batch<T> shuffle(Batch<T> a, Batch<T> b) {
   using Register = typename Batch<T>::register_type;
+  // An x86 register of integers has 64-bit lanes, whatever it holds.
+  using Lanes [[gnu::vector_size(sizeof(Register))]] = T;
   return [&]<std::size_t... lanes>(std::index_sequence<lanes...>)->Register {
 #ifdef __clang__
-    return __builtin_shufflevector(Register(a), Register(b), Pick::lane(lanes)...);
+    return Register(__builtin_shufflevector(Lanes(a.data), Lanes(b.data), Pick::lane(lanes)...));
 #else
     using Lane = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
     using Mask [[gnu::vector_size(sizeof(Register))]] = Lane;
-    return __builtin_shuffle(Register(a), Register(b), Mask{Pick::lane(lanes)...});
+    return Register(__builtin_shuffle(Lanes(a.data), Lanes(b.data), Mask{Pick::lane(lanes)...}));
 #endif
   }
   (std::make_index_sequence<Batch<T>::size>{});

@@ -143,7 +143,8 @@ inline Fit fit_matrix(const std::vector<Shape>& shapes) {
 
 }  // namespace breakeven
 
-/// A function template over the element type, for f32, f64 and the references of both.
+/// A function template over the element type, for f32, f64 and the references of both. With BREAKEVEN_REALS
+/// in its place, the workload exists in f32 alone.
 #define BREAKEVEN_LOOP(loop) BREAKEVEN_REALS(loop).with<long double>(loop<long double>)
 
 /// Ends workload.cpp: the fields of a Workload, as designated initialisers.

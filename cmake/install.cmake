@@ -1,0 +1,105 @@
+# What `cmake --install` puts where. The build tree has the same layout, so either serves find_package, and either can
+# be moved as a whole: the program and the library find the rest relative to themselves.
+
+set(bundled lib/breakeven/bundled)
+
+# This machine's best instruction set.
+set(host_isa neon)
+if(sse2 IN_LIST BREAKEVEN_ISAS)
+  set(host_isa sse2)
+  file(STRINGS /proc/cpuinfo cpu_flags REGEX "^flags" LIMIT_COUNT 1)
+  if(cpu_flags MATCHES " avx512vl" AND cpu_flags MATCHES " avx512bw" AND cpu_flags MATCHES " avx512dq")
+    set(host_isa avx512)
+  elseif(cpu_flags MATCHES " avx2" AND cpu_flags MATCHES " fma" AND cpu_flags MATCHES " bmi2")
+    set(host_isa avx2)
+  endif()
+endif()
+
+get_property(modules GLOBAL PROPERTY BREAKEVEN_MODULES)
+foreach(module IN LISTS modules)
+  string(REGEX MATCH "[^_]+$" kind ${module})
+  get_target_property(folder ${module} LIBRARY_OUTPUT_DIRECTORY)
+  file(RELATIVE_PATH folder "${PROJECT_BINARY_DIR}" "${folder}")
+  set_property(TARGET ${module} PROPERTY INSTALL_RPATH "$ORIGIN/../breakeven/bundled")
+  if(folder STREQUAL lib/breakeven AND (kind STREQUAL host_isa OR NOT kind IN_LIST BREAKEVEN_ISAS))
+    add_dependencies(breakeven_for_this_machine ${module})
+  endif()
+  if(kind STREQUAL cuda-library)
+    # cuBLAS and cuFFT are too large to bundle, so they come from the machine's toolkit.
+    set_property(TARGET ${module} APPEND PROPERTY INSTALL_RPATH /usr/local/cuda/lib64)
+  endif()
+  if(kind STREQUAL library)
+    install(TARGETS ${module} RUNTIME_DEPENDENCY_SET libraries DESTINATION ${folder})
+  elseif(folder STREQUAL lib/breakeven OR BREAKEVEN_PACKAGE_TESTS)
+    install(TARGETS ${module} DESTINATION ${folder})
+  endif()
+endforeach()
+
+set(programs breakeven)
+if(BREAKEVEN_TESTS AND BREAKEVEN_PACKAGE_TESTS)
+  list(APPEND programs breakeven_tests breakeven_gpu_tests breakeven_choosing)
+endif()
+set_property(TARGET ${programs} PROPERTY INSTALL_RPATH "$ORIGIN/../${bundled};$ORIGIN/../lib")
+set_property(TARGET breakeven_library PROPERTY INSTALL_RPATH "$ORIGIN/breakeven/bundled")
+if(BREAKEVEN_PREFIX)
+  # The old kind of run path also serves the libraries' own needs, and LD_LIBRARY_PATH cannot override it.
+  set_property(TARGET ${programs} breakeven_library APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+endif()
+install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+
+# The libraries go into a folder of their own, where they hide none of the system's from other programs. The C library
+# and the driver belong to the machine.
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${bundled} DIRECTORIES "${BREAKEVEN_PREFIX}/lib" ${CUDAToolkit_LIBRARY_DIR}
+        PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|cuda|cudart|breakeven)\\.so")
+if(BREAKEVEN_HAS_CUDA)
+  get_target_property(cudart CUDA::cudart IMPORTED_LOCATION)
+  file(REAL_PATH "${cudart}" cudart)
+  install(FILES "${cudart}" DESTINATION ${bundled} RENAME libcudart.so.${CUDAToolkit_VERSION_MAJOR})
+endif()
+
+# For other projects.
+set(config lib/cmake/breakeven)
+foreach(name IN ITEMS headers xsimd)
+  set_property(TARGET breakeven_${name} PROPERTY EXPORT_NAME ${name})
+endforeach()
+set_property(TARGET breakeven_library PROPERTY EXPORT_NAME breakeven)
+install(TARGETS breakeven_headers breakeven_xsimd breakeven_library EXPORT breakevenTargets DESTINATION lib)
+install(EXPORT breakevenTargets NAMESPACE breakeven:: DESTINATION ${config})
+export(EXPORT breakevenTargets NAMESPACE breakeven:: FILE "${PROJECT_BINARY_DIR}/${config}/breakevenTargets.cmake")
+install(DIRECTORY common/include/ harness/include/ DESTINATION include)
+get_target_property(xsimd_folders xsimd INTERFACE_INCLUDE_DIRECTORIES)
+find_path(xsimd_folder xsimd/xsimd.hpp HINTS ${xsimd_folders} NO_CACHE REQUIRED)
+install(DIRECTORY "${xsimd_folder}/xsimd" DESTINATION include/breakeven/third-party)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/${config}/breakevenConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
+# Only the build tree knows of the environment that holds GoogleTest.
+set(environment "${BREAKEVEN_PREFIX}")
+configure_file(cmake/breakevenConfig.cmake.in ${config}/breakevenConfig.cmake @ONLY)
+set(environment "")
+configure_file(cmake/breakevenConfig.cmake.in generated/breakevenConfig.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/generated/breakevenConfig.cmake"
+              "${PROJECT_BINARY_DIR}/${config}/breakevenConfigVersion.cmake" DESTINATION ${config})
+
+# Copies files of the source tree into the build tree and the installation.
+function(breakeven_ship source_folder destination)
+  foreach(file IN LISTS ARGN)
+    configure_file(${source_folder}/${file} ${destination}/${file} COPYONLY)
+    get_filename_component(below ${file} DIRECTORY)
+    install(FILES ${source_folder}/${file} DESTINATION ${destination}/${below})
+  endforeach()
+endfunction()
+breakeven_ship(cmake ${config} modules.cmake cuda.cmake exports.map gpu-architectures)
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/examples" examples/*.* examples/*/*.c* examples/*/*.txt)
+breakeven_ship(examples share/breakeven/examples ${examples})
+
+# The program writes its own manual page and completion.
+set(manual "${PROJECT_BINARY_DIR}/generated/breakeven.1")
+set(completion "${PROJECT_BINARY_DIR}/generated/breakeven")
+add_custom_command(OUTPUT "${manual}" "${completion}" DEPENDS breakeven VERBATIM
+                   COMMAND breakeven manual > "${manual}" COMMAND breakeven completion > "${completion}")
+add_custom_target(breakeven_manual ALL DEPENDS "${manual}" "${completion}")
+install(FILES "${manual}" DESTINATION share/man/man1)
+install(FILES "${completion}" DESTINATION share/bash-completion/completions)
+install(DIRECTORY docs DESTINATION share/doc/breakeven)
+install(FILES README.md README.zh.md DESTINATION share/doc/breakeven)

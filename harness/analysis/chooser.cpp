@@ -1,0 +1,118 @@
+#include "harness/analysis/chooser.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "common/series_names.hpp"
+#include "common/text.hpp"
+#include "harness/analysis/rows.hpp"
+
+namespace breakeven {
+namespace {
+
+constexpr double steps_per_doubling = 32;
+constexpr double largest_size = 0x1p40;
+
+// Pinning in place is left out: it fails on a caller's arrays that are read-only or pinned already.
+bool may_choose(const Measurement& row, Chooser::Rules rules) {
+  const SeriesInfo* series = series_info(row.series);
+  return series != nullptr && row.source == Origin::measured && row.series != "gpu/registered" &&
+         (series->data == Data::ordinary || (rules.pinned && series->data == Data::pinned));
+}
+
+// What a new process pays before its first call on the GPU. Infinite if the results do not tell.
+double start_up_s(const Results& results, const Rows& rows) {
+  for (const Index size : rows.sizes()) {
+    const Measurement* once = rows.fastest_at(size, in_series(gpu_one_shot.name));
+    const Measurement* warm = once != nullptr ? rows.fastest_at(size, in_series(once->variant)) : nullptr;
+    if (warm != nullptr && once->source == Origin::measured) return time_of(*once) - time_of(*warm);
+  }
+  const Figures& figures = results.probe.figures;
+  return figures.contains("context_s") ? figures.at("context_s") + figure(figures, "first_launch_s")
+                                       : HUGE_VAL;
+}
+
+// Between two sizes the work follows a power of the size, and the time is a fixed cost plus a cost for each
+// unit of work. Beyond them the time grows as the work does.
+double time_between(const Measurement& low, const Measurement& high, double size) {
+  const auto work = [](const Measurement& row) { return row.flops + static_cast<double>(row.bytes); };
+  const double growth = work(high) / work(low);
+  if (!(growth > 1)) return time_of(size > static_cast<double>(low.size) ? high : low);
+  const auto low_size = static_cast<double>(low.size);
+  const double grown =
+      std::pow(growth, std::log(size / low_size) / std::log(static_cast<double>(high.size) / low_size));
+  if (grown > growth) return time_of(high) * grown / growth;
+  return std::lerp(time_of(low), time_of(high), (grown - 1) / (growth - 1));
+}
+
+struct Guess {
+  const Measurement* nearest = nullptr;
+  double seconds = HUGE_VAL;
+};
+
+// `curve` is one contender's rows, by size. One that stopped before `last_size` is no choice beyond its own
+// last.
+Guess guess(const std::vector<const Measurement*>& curve, double size, Index last_size) {
+  const auto size_of_row = [](const Measurement* row) { return static_cast<double>(row->size); };
+  if (size > size_of_row(curve.back()) && curve.back()->size < last_size) return {};
+  if (curve.size() == 1 || size <= size_of_row(curve[0])) return {curve[0], time_of(*curve[0])};
+  const auto high = std::find_if(curve.begin() + 1, curve.end() - 1,
+                                 [&](const Measurement* row) { return size_of_row(row) >= size; });
+  const bool nearer_high = size * size > size_of_row(high[-1]) * size_of_row(*high);
+  return {high[nearer_high ? 0 : -1], time_between(*high[-1], **high, size)};
+}
+
+}  // namespace
+
+Chooser::Chooser(const Results& results, const HostInfo& host, const Subject& subject, Rules rules) {
+  const HostInfo& saved = results.machine.cpu;
+  if (saved.name != host.name || saved.threads != host.threads || saved.isa != host.isa) {
+    why_none_ = fmt::format("the results are of another machine, with {} threads and {} on {}", saved.threads,
+                            printable(saved.isa), in_quotes(saved.name));
+    return;
+  }
+  const Rows rows(results, subject);
+  std::map<std::string, std::vector<const Measurement*>> curves;
+  std::vector<Index> sizes;
+  for (const Index size : rows.sizes()) {
+    for (const Measurement* row :
+         rows.timed_at(size, [&](const Measurement& r) { return may_choose(r, rules); })) {
+      curves[row->name() + " " + row->variant].push_back(row);
+      sizes.push_back(size);
+    }
+  }
+  why_none_ = "the results have no times of " + subject.label();
+  const double surcharge_s = rules.counts_start_up ? start_up_s(results, rows) : 0;
+  const Measurement* latest = nullptr;
+  for (int step = 0; !sizes.empty(); ++step) {
+    const double size = static_cast<double>(sizes.front()) * std::exp2(step / steps_per_doubling);
+    if (size > largest_size && step > 0) break;
+    Guess best;
+    for (const auto& [name, curve] : curves) {
+      Guess next = guess(curve, size, sizes.back());
+      if (!is_cpu_series(name)) next.seconds += surcharge_s;
+      if (next.seconds < best.seconds) best = next;
+    }
+    if (best.nearest == nullptr || best.nearest == latest) continue;
+    starts_.push_back(latest == nullptr ? 0 : static_cast<Index>(std::ceil(size)));
+    rows_.push_back(*(latest = best.nearest));
+    why_none_.clear();
+  }
+}
+
+std::string saved_results_path(const std::string& given) {
+  const char* variable = std::getenv("BREAKEVEN_RESULTS");
+  return given.empty() && variable != nullptr ? variable : given;
+}
+
+std::string gpu_name_of(const Results& results) {
+  return results.machine.gpu ? results.machine.gpu->name : "";
+}
+
+const Measurement* Chooser::at(Index size) const {
+  if (rows_.empty()) return nullptr;
+  return &rows_[std::upper_bound(starts_.begin() + 1, starts_.end(), size) - starts_.begin() - 1];
+}
+
+}  // namespace breakeven

@@ -1,0 +1,63 @@
+#include "harness/library/process_rig.hpp"
+
+#include <breakeven/runner.hpp>
+
+#include "cpu/isa.hpp"
+
+namespace breakeven {
+
+ProcessRig::ProcessRig() : rig_({.isa = cpu::choose_isa(""), .no_gpu_reason = "it is not open yet"}, {}) {}
+
+ProcessRig& ProcessRig::get() {
+  static auto* const shared = new ProcessRig;
+  return *shared;
+}
+
+gpu::Device& ProcessRig::require_gpu(const std::string& name) {
+  if (gpu_name_.empty() && no_gpu_reason_.empty()) {
+    try {
+      rig_.open_gpu({});
+      gpu_name_ = rig_.gpu()->device().info().name;
+    } catch (const Unavailable& error) {
+      no_gpu_reason_ = error.what();
+    }
+  }
+  if (!no_gpu_reason_.empty()) throw Unavailable(no_gpu_reason_);
+  require_named(gpu_name_, name);
+  rig_.gpu()->device().attach_thread();
+  return rig_.gpu()->device();
+}
+
+std::shared_ptr<void> ProcessRig::allocate_pinned(Index bytes) {
+  const auto turn = take_turn();
+  std::shared_ptr<gpu::Allocation> block;
+  try {
+    block = std::make_shared<gpu::Allocation>(gpu::allocate(require_gpu(), gpu::Memory::pinned, bytes));
+  } catch (const Unavailable&) {
+    const auto ordinary = std::make_shared<HostMemory>(bytes);
+    return {ordinary, ordinary->data()};
+  }
+  const auto start = reinterpret_cast<std::uintptr_t>(block->get());
+  const std::lock_guard lock(blocks_mutex_);
+  pinned_blocks_[start] = start + bytes;
+  return {block->get(), [this, block, start](void* /*block*/) {
+            const auto own_turn = take_turn();
+            const std::lock_guard own_lock(blocks_mutex_);
+            pinned_blocks_.erase(start);
+            block->reset();
+          }};
+}
+
+bool ProcessRig::is_pinned(const void* start, Index bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(start);
+  const std::lock_guard lock(blocks_mutex_);
+  const auto block = pinned_blocks_.lower_bound(address);
+  return block != pinned_blocks_.end() && address + bytes <= block->second;
+}
+
+std::shared_ptr<void> allocate_pinned(Index bytes) {
+  if (bytes < 1) throw UsageError("a pinned array needs at least one element");
+  return ProcessRig::get().allocate_pinned(bytes);
+}
+
+}  // namespace breakeven

@@ -1,0 +1,29 @@
+// Plug-ins that cannot be loaded or checked.
+#include <breakeven/workload.hpp>
+
+using namespace breakeven;
+
+#if defined(AS_outdated)
+extern "C" [[gnu::visibility("default")]] const void* breakeven_module_v0() {
+  return nullptr;
+}
+#elif defined(AS_duplicate)
+BREAKEVEN_WORKLOAD(
+        .name = "axpy", .plan = [](const Request&) { return Problem{}; },
+        .loop = Kernels{}
+        .with<float>([](const Chunk&) {}))
+#elif defined(AS_narrow_loop)
+template <class T>
+void loop(const Chunk& chunk) {
+  for (Index i = 0; i < chunk.items; ++i)
+    chunk.out<T>("y")[i] = chunk.begin + i > 0 ? chunk.in<T>("x")[i - 1] : 0;
+}
+
+Problem plan(const Request& request) {
+  return {.items = request.size, .buffers = {{.name = "x"}, {.name = "y", .role = Role::out}}};
+}
+
+BREAKEVEN_WORKLOAD(.name = "narrow_loop", .plan = plan, .loop = BREAKEVEN_LOOP(loop))
+#else
+BREAKEVEN_WORKLOAD(.name = "unplanned")
+#endif
