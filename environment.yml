@@ -12,6 +12,9 @@ dependencies:
   - nlohmann_json>=3.10
   - cli11>=2.1
   - fast_float>=3.4
+  - zlib
+  - libpng
+  - libjpeg-turbo>=2.1
   - openblas>=0.3.30
   - fftw>=3.3
   - gtest

@@ -5,7 +5,7 @@
 prefix=
 
 apt_packages=(g++ cmake ninja-build libtbb-dev libxsimd-dev xtl-dev libfmt-dev nlohmann-json3-dev libcli11-dev
-  libfast-float-dev libopenblas-dev libfftw3-dev libgtest-dev libgmock-dev)
+  libfast-float-dev zlib1g-dev libpng-dev libturbojpeg0-dev libopenblas-dev libfftw3-dev libgtest-dev libgmock-dev)
 
 say() { echo "run: $*" >&2; }
 fail() {
@@ -83,7 +83,8 @@ run: The libraries could not be installed. Do one of these, and start ./run agai
   - Install micromamba, mamba or conda. None of them needs root.
   - On Debian or Ubuntu: sudo apt-get install ${apt_packages[*]}
   - Install GCC 11 or later, CMake 3.22, Ninja, oneTBB 2021, xsimd 8, fmt 8, nlohmann/json 3.10, CLI11 2.1,
-    fast_float 3.4, GoogleTest and, if you can, OpenBLAS and FFTW 3 in any other way, and set BREAKEVEN_DEPS=none.
+    fast_float 3.4, zlib, libpng, TurboJPEG 2.1, GoogleTest and, if you can, OpenBLAS and FFTW 3 in any other way,
+    and set BREAKEVEN_DEPS=none.
 EOF
   exit 3
 }

@@ -30,6 +30,9 @@ if(BREAKEVEN_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# For code that is on no hot path: it compiles in half the time with less optimisation.
+set(BREAKEVEN_QUICK_COMPILE "$<$<CONFIG:Release>:-O1>;$<$<BOOL:${BREAKEVEN_SANITIZE}>:-O0>")
+
 # With BREAKEVEN_UNITY, the sources of each folder compile as one, which reads the heavy headers once.
 function(breakeven_unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

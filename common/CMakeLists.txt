@@ -18,7 +18,8 @@ breakeven_unite_by_folder(breakeven_common)
 target_include_directories(breakeven_common PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(breakeven_common
   PUBLIC breakeven::headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE FastFloat::fast_float ${BREAKEVEN_ICONV} ${CMAKE_DL_LIBS})
+  PRIVATE FastFloat::fast_float ZLIB::ZLIB PNG::PNG "${BREAKEVEN_TURBOJPEG_LIBRARY}" ${BREAKEVEN_ICONV} ${CMAKE_DL_LIBS})
+target_include_directories(breakeven_common SYSTEM PRIVATE "${BREAKEVEN_TURBOJPEG_INCLUDE}")
 
 # The catalogue of messages is part of the program, as a string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS messages/zh.po)

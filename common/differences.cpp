@@ -116,7 +116,7 @@ std::string Comparison::text() const {
   } else if (wrong > 1 && all_alike) {
     patterns.push_back(fmt::format("each is {}, as if never written", value_text(first->got, first->type)));
   }
-  return patterns.empty() ? account : account + ". Pattern: " + join(patterns, "; ");
+  return patterns.empty() ? account : account + ". The pattern is: " + join(patterns, "; ");
 }
 
 }  // namespace breakeven

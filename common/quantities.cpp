@@ -123,4 +123,11 @@ double parse_seconds(std::string_view option, std::string_view text) {
   return *seconds;
 }
 
+int parse_choice(std::string_view option, std::string_view text, const std::vector<std::string>& choices) {
+  const auto found = std::find(choices.begin(), choices.end(), text);
+  if (found == choices.end())
+    throw UsageError(fmt::format("{}: {}", option, unknown_name("value", text, choices)));
+  return static_cast<int>(found - choices.begin());
+}
+
 }  // namespace breakeven

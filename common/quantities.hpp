@@ -35,4 +35,7 @@ double parse_rate(std::string_view option, std::string_view text, std::string_vi
 /// "60s", "500ms", "2m", "1h", or seconds without a unit.
 double parse_seconds(std::string_view option, std::string_view text);
 
+/// The position of `text` among the choices.
+int parse_choice(std::string_view option, std::string_view text, const std::vector<std::string>& choices);
+
 }  // namespace breakeven

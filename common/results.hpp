@@ -96,6 +96,14 @@ struct Measurement : Subject {
   Tuning tuning;
   std::optional<Phases> phases;
   std::vector<Span> timeline;
+  /// Of the row's own side, right after a call. Zero: not known.
+  double clock_hz = 0;
+  std::string throttled_by;
+  /// Per call, of the CPU's packages and of the GPU's board, their idle draw included.
+  std::optional<double> cpu_energy_j;
+  std::optional<double> gpu_energy_j;
+  /// In merged results: which of `Results::nodes` measured it, from 1.
+  Index node = 0;
 
   Index checked_values = 0;
   bool check_sampled = false;
@@ -200,6 +208,8 @@ struct HostInfo {
   Index memory_bytes = 0;
   std::string huge_pages;
   std::string system;
+  /// Empty where the system does not tell.
+  std::string governor;
 };
 
 struct DeviceInfo {
@@ -214,6 +224,9 @@ struct DeviceInfo {
   /// Zero where the driver does not tell.
   Index link_generation = 0;
   Index link_width = 0;
+  Index max_link_width = 0;
+  double max_clock_hz = 0;
+  Index other_processes = 0;
   /// False: the driver compiles the kernels from PTX at start.
   bool has_machine_code = false;
 };
@@ -234,6 +247,18 @@ struct Recording {
   Probe probe;
 };
 
+/// One of the runs behind merged results.
+struct Node {
+  Index shard = 0;
+  Index shard_count = 0;
+  std::string date;
+  Machine machine;
+  Probe probe;
+  std::optional<Recording> recording;
+};
+
+enum class Cache : std::uint8_t { warm, cold };
+
 struct WorkloadInfo {
   std::string family;
   std::string formula;
@@ -245,7 +270,13 @@ struct Results {
   std::string version;
   std::string date;
   std::string command;
+  /// The command without the options in which its shards, or a run and its resumption, may differ.
+  std::string plan;
+  /// From 1. Zero: the whole run.
+  Index shard = 0;
+  Index shard_count = 0;
   std::uint64_t seed = 0;
+  Cache cache = Cache::warm;
   std::vector<std::string> inputs;
   /// The timings are another program's, so nothing is verified or counted.
   bool imported = false;
@@ -255,6 +286,10 @@ struct Results {
   Figures limits;
   Probe probe;
   std::optional<Recording> recording;
+  /// In merged results. The three fields above are then those of the first.
+  std::vector<Node> nodes;
+  /// The labels of the subjects that the run has yet to finish.
+  std::vector<std::string> unfinished;
   /// What the run cost: `elapsed_s`, `peak_host_bytes`.
   Figures usage;
   std::map<std::string, WorkloadInfo> workloads;

@@ -25,6 +25,9 @@ inline Names names(Outcome /*tag*/) {
   return {"crossover", "cpu_always", "gpu_always", "window", "undecided"};
 }
 
+inline Names names(Cache /*tag*/) {
+  return {"warm", "cold"};
+}
 inline Names names(Cost /*tag*/) {
   return {"unknown",       "start-up",   "launch",      "latency", "bus",     "copying",
           "device memory", "arithmetic", "host memory", "fixed",   "per item"};
@@ -88,6 +91,11 @@ void fields(auto field, Measurement& row) {
   field("check_sampled", row.check_sampled, sparse);
   field("max_error", row.max_error, sparse);
   field("mean_error", row.mean_error, sparse);
+  field("clock_hz", row.clock_hz, sparse);
+  field("throttled_by", row.throttled_by, sparse);
+  field("cpu_energy_j", row.cpu_energy_j, sparse);
+  field("gpu_energy_j", row.gpu_energy_j, sparse);
+  field("node", row.node, sparse);
   field("calls_per_sample", row.calls_per_sample, sparse);
   field("samples_s", row.samples_s);
   field("timeline", row.timeline, sparse);
@@ -157,6 +165,7 @@ void fields(auto field, HostInfo& host) {
   field("memory_bytes", host.memory_bytes);
   field("huge_pages", host.huge_pages);
   field("system", host.system);
+  field("governor", host.governor, sparse);
 }
 
 void fields(auto field, DeviceInfo& device) {
@@ -170,6 +179,9 @@ void fields(auto field, DeviceInfo& device) {
   field("cuda_runtime", device.cuda_runtime);
   field("link_generation", device.link_generation, sparse);
   field("link_width", device.link_width, sparse);
+  field("max_link_width", device.max_link_width, sparse);
+  field("max_clock_hz", device.max_clock_hz, sparse);
+  field("other_processes", device.other_processes, sparse);
   field("has_machine_code", device.has_machine_code);
 }
 
@@ -187,6 +199,15 @@ void fields(auto field, Recording& recording) {
   field("probe", recording.probe);
 }
 
+void fields(auto field, Node& node) {
+  field("shard", node.shard, sparse);
+  field("shard_count", node.shard_count, sparse);
+  field("date", node.date);
+  field("machine", node.machine);
+  field("probe", node.probe);
+  field("recording", node.recording, sparse);
+}
+
 void fields(auto field, WorkloadInfo& info) {
   field("family", info.family);
   field("formula", info.formula);
@@ -198,7 +219,12 @@ void fields(auto field, Results& results) {
   field("version", results.version);
   field("date", results.date);
   field("command", results.command);
+  field("plan", results.plan, sparse);
+  field("shard", results.shard, sparse);
+  field("shard_count", results.shard_count, sparse);
+  field("unfinished", results.unfinished, sparse);
   field("seed", results.seed);
+  field("cache", results.cache);
   field("inputs", results.inputs, sparse);
   field("imported", results.imported, sparse);
   field("prediction", results.prediction, sparse);
@@ -213,6 +239,7 @@ void fields(auto field, Results& results) {
   field("intensity", results.intensity, sparse);
   field("model", results.model, sparse);
   field("probe", results.probe);
+  field("nodes", results.nodes, sparse);
   field("measurements", results.measurements);
 }
 

@@ -14,6 +14,7 @@
 #include "common/files/file.hpp"
 #include "common/quantities.hpp"
 #include "common/text.hpp"
+#include "cpu/cgroup.hpp"
 
 namespace breakeven::cpu {
 namespace fs = std::filesystem;
@@ -42,15 +43,6 @@ std::vector<int> allowed_cores() {
     if (!known || CPU_ISSET(core, &mask)) cores.push_back(core);
   }
   return cores;
-}
-
-// The process's cgroup and all above it: the tightest limit holds.
-std::vector<fs::path> cgroups() {
-  std::vector<fs::path> folders = {"/sys/fs/cgroup"};
-  for (const fs::path& part : fs::path(entry(read_system_file("/proc/self/cgroup"), "0::")).relative_path()) {
-    folders.push_back(folders.back() / part);
-  }
-  return folders;
 }
 
 Index cache_bytes() {
@@ -108,35 +100,18 @@ HostInfo describe_host(const std::string& isa) {
           .cache_bytes = cache_bytes(),
           .memory_bytes = leading_number(entry(read_system_file("/proc/meminfo"), "MemTotal")) * kibi,
           .huge_pages = huge_pages.substr(chosen, huge_pages.find(']') - chosen),
-          .system = fmt::format("{} {}", system.sysname, split(system.release, '-').front())};
-}
-
-int threads_within_quota(int cores, std::string_view cpu_max) {
-  const std::vector<std::string> parts = split(cpu_max, ' ');
-  const auto quota = parse_number(parts.front());
-  const auto period = parse_number(parts.back());
-  if (parts.size() != 2 || !quota || !period || *period <= 0) return cores;
-  return static_cast<int>(std::clamp<double>(*quota / *period, 1, cores));
+          .system = fmt::format("{} {}", system.sysname, split(system.release, '-').front()),
+          .governor = read_system_file(
+              fmt::format("/sys/devices/system/cpu/cpu{}/cpufreq/scaling_governor", sched_getcpu()))};
 }
 
 int usable_threads() {
-  int threads = std::max(1, static_cast<int>(allowed_cores().size()));
-  for (const fs::path& group : cgroups())
-    threads = threads_within_quota(threads, read_system_file(group / "cpu.max"));
-  return threads;
+  return Cgroups().threads_within(std::max(1, static_cast<int>(allowed_cores().size())));
 }
 
 Index available_memory_bytes() {
-  Index bytes = leading_number(entry(read_system_file("/proc/meminfo"), "MemAvailable")) * kibi;
-  if (bytes == 0) bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  for (const fs::path& group : cgroups()) {
-    const Index limit = leading_number(read_system_file(group / "memory.max"));
-    // Cached files give way; anonymous memory does not.
-    if (limit > 0)
-      bytes =
-          std::min(bytes, limit - leading_number(entry(read_system_file(group / "memory.stat"), "anon ")));
-  }
-  return bytes;
+  const Index bytes = leading_number(entry(read_system_file("/proc/meminfo"), "MemAvailable")) * kibi;
+  return Cgroups().memory_within(bytes > 0 ? bytes : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
 Index peak_memory_bytes() {

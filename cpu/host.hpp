@@ -10,9 +10,6 @@ HostInfo describe_host(const std::string& isa);
 /// The cores in the affinity mask, or the cgroup's quota if that is less.
 int usable_threads();
 
-/// `cores`, held to the quota in the text of a cgroup's cpu.max.
-int threads_within_quota(int cores, std::string_view cpu_max);
-
 /// What can be allocated without swapping and within the cgroup's limit.
 Index available_memory_bytes();
 

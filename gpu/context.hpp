@@ -28,6 +28,16 @@ class Context {
         static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(std::max(bytes, 4 * kibi)))));
   }
 
+  /// Takes all data out of the device's cache, by writing twice as much elsewhere.
+  void evict() {
+    if (!flood_) {
+      flood_bytes_ = std::max(2 * device_->info().cache_bytes, kibi);
+      flood_ = allocate(*device_, Memory::device, flood_bytes_);
+    }
+    device_->fill(flood_.get(), 0, flood_bytes_, device_->stream(0));
+    device_->wait(device_->stream(0));
+  }
+
  private:
   // A sixteenth stays free for modules, libraries and the allocator's rounding.
   static Index capacity(Device& device, Index cap_bytes) {
@@ -38,6 +48,8 @@ class Context {
   std::unique_ptr<Device> device_;
   Pool device_memory_;
   Pool pinned_memory_;
+  Index flood_bytes_ = 0;
+  Allocation flood_;
 };
 
 }  // namespace breakeven::gpu

@@ -46,6 +46,10 @@ class Device {
   [[nodiscard]] virtual std::string library_module_kind() const = 0;
   /// What holds the clocks down at this moment; empty if nothing does, or the driver does not tell.
   [[nodiscard]] virtual std::string throttling() const = 0;
+  /// The multiprocessors' clock at this moment. Zero if the driver does not tell.
+  [[nodiscard]] virtual double clock_hz() const = 0;
+  /// A counter of the board's energy, which moves in steps.
+  [[nodiscard]] virtual std::optional<double> energy_j() const = 0;
   /// False after an error that only a new process can clear.
   virtual bool is_usable() noexcept = 0;
   /// Every further thread calls this first.

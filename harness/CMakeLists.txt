@@ -25,8 +25,7 @@ add_library(breakeven_harness STATIC ${sources})
 breakeven_unite_by_folder(breakeven_harness)
 target_include_directories(breakeven_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(breakeven_harness PUBLIC breakeven_cpu breakeven_gpu PRIVATE CLI11::CLI11)
-# Nothing here is on a hot path, and it compiles in half the time with less optimisation.
-target_compile_options(breakeven_harness PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(breakeven_harness PRIVATE ${BREAKEVEN_QUICK_COMPILE})
 
 add_executable(breakeven cli/main.cpp)
 target_link_libraries(breakeven PRIVATE breakeven_harness)

@@ -33,7 +33,7 @@ target_link_libraries(stand_in_device PRIVATE breakeven_cpu)
 
 add_library(test_support OBJECT support/program.cpp support/test_rig.cpp support/stand_in_device.cpp)
 target_link_libraries(test_support PUBLIC breakeven_api GTest::gmock GTest::gtest)
-target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+target_compile_options(test_support PUBLIC $<$<OR:$<CONFIG:Release>,$<BOOL:${BREAKEVEN_SANITIZE}>>:-O0>)
 
 # These run twice: on the CPU and the stand-in device, and on a real GPU.
 file(GLOB either_device CONFIGURE_DEPENDS workloads/*_test.cpp)
@@ -51,6 +51,7 @@ endif()
 # The examples' own tests, against the shared library. The workloads' CPU side is all that they add here.
 add_executable(breakeven_example_tests ${example_tests})
 target_link_libraries(breakeven_example_tests PRIVATE breakeven::testing)
+target_compile_options(breakeven_example_tests PRIVATE -O0)
 target_compile_definitions(breakeven_example_tests PRIVATE "BREAKEVEN_PLUGINS=\"${PROJECT_BINARY_DIR}/${plugins}\"")
 add_test(NAME examples COMMAND breakeven_example_tests --gtest_filter=-*gpu*)
 add_executable(breakeven_choosing library/choosing.cpp)
@@ -66,3 +67,14 @@ gtest_discover_tests(breakeven_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
 gtest_discover_tests(breakeven_gpu_tests TEST_PREFIX gpu. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES LABELS gpu RESOURCE_LOCK gpu TIMEOUT 900)
 add_test(NAME run_script COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_script_test.sh")
+
+# The tests write images of their own.
+target_link_libraries(breakeven_tests PRIVATE PNG::PNG "${BREAKEVEN_TURBOJPEG_LIBRARY}")
+
+# Always compiled, and linked only where libFuzzer is asked for: see .ci/slow.
+add_library(fuzz_target OBJECT fuzz/readers.cpp)
+target_link_libraries(fuzz_target PUBLIC breakeven_common)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  add_executable(fuzz_readers)
+  target_link_libraries(fuzz_readers PRIVATE fuzz_target -fsanitize=fuzzer)
+endif()

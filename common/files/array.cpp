@@ -8,20 +8,22 @@
 #include <cstring>
 
 #include "common/files/delimited.hpp"
-#include "common/files/encoding.hpp"
+#include "common/files/images.hpp"
 #include "common/files/npy.hpp"
+#include "common/files/vecs.hpp"
 #include "common/text.hpp"
 
 namespace breakeven {
 namespace {
 
-void keep_columns(Array& array, std::string_view columns) {
+void keep_columns(Array& array, const ReadOptions& options) {
   const Index rows = array.shape.front();
   const Index parts = array.complex ? 2 : 1;
   const Index width = element_count(array.shape) / rows / parts;
-  const std::vector<Index> kept = select_columns(columns, width, {});
+  const std::vector<Index> kept = select_columns(options.columns, width, {});
   const Index size = size_of(array.type) * parts;
-  std::vector<std::byte> bytes(rows * kept.size() * size);
+  require_room(rows * std::ssize(kept) * size, options);
+  Bytes bytes(rows * std::ssize(kept) * size);
   std::byte* to = bytes.data();
   for (Index row = 0; row < rows; ++row) {
     for (const Index column : kept) {
@@ -34,10 +36,18 @@ void keep_columns(Array& array, std::string_view columns) {
   if (array.complex) array.shape.push_back(2);
 }
 
-void refuse_other_formats(std::string_view bytes) {
-  if (bytes.starts_with("PK\x03\x04"))
+// Nothing for text.
+std::optional<Array> read_binary(const std::filesystem::path& path, Reader& reader,
+                                 const ReadOptions& options) {
+  const std::string start(reader.peek(8));
+  if (start.empty()) throw UsageError("the file is empty");
+  if (is_npy(start)) return read_npy(reader, options);
+  if (const std::optional<Type> type = vecs_type(path)) return read_vecs(reader, *type, options);
+  if (is_png(start)) return read_png(reader.read_to_end(), options);
+  if (is_jpeg(start)) return read_jpeg(reader.read_to_end(), options);
+  if (start.starts_with("PK\x03\x04"))
     throw UsageError("this is a zip archive (.npz or .xlsx); save one array as .npy or CSV");
-  if (bytes.starts_with("\x1f\x8b")) throw UsageError("this is gzipped; unpack it first");
+  return std::nullopt;
 }
 
 bool is_digits(std::string_view text) {
@@ -46,18 +56,22 @@ bool is_digits(std::string_view text) {
 
 }  // namespace
 
-Array read_array(const std::filesystem::path& path, std::string_view columns) {
-  std::string bytes = read_file(path);
+Array read_array(const std::filesystem::path& path, const ReadOptions& options) {
   try {
-    if (bytes.empty()) throw UsageError("the file is empty");
-    refuse_other_formats(bytes);
-    if (!is_npy(bytes)) return read_delimited(as_utf8(std::move(bytes)), columns);
-    Array array = read_npy(bytes);
-    if (!columns.empty()) keep_columns(array, columns);
-    return array;
+    Reader reader(path, max_file_bytes);
+    std::optional<Array> array = read_binary(path, reader, options);
+    if (!array) return read_delimited(reader, options);
+    if (!options.columns.empty()) keep_columns(*array, options);
+    return std::move(*array);
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
+    throw UsageError(fmt::format("{}: {}", name_for_message(path), error.what()));
   }
+}
+
+void refuse_size(Index bytes, const ReadOptions& options) {
+  throw UsageError(fmt::format("its array needs at least {}, and there is room for {}",
+                               bytes_text(static_cast<double>(bytes)),
+                               bytes_text(static_cast<double>(options.most_bytes))));
 }
 
 std::vector<Index> select_columns(std::string_view columns, Index count,

@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "common/files/bytes.hpp"
 #include "common/files/file.hpp"
 
 namespace breakeven {
@@ -21,7 +22,7 @@ struct ArrayView {
 struct Array {
   Type type = Type::f64;
   Shape shape;
-  std::vector<std::byte> bytes;
+  Bytes bytes;
   /// The file's own name for its type, such as "float32" or "text".
   std::string stored_as;
   /// The names of the columns, if the file has a header.
@@ -30,11 +31,32 @@ struct Array {
   std::vector<std::string> notes;
   /// The last axis holds the real and the imaginary part.
   bool complex = false;
+  /// Its levels are exact in f32.
+  bool is_image = false;
 };
 
-/// A .npy file, known by its contents, or else delimited text. `columns` is the value of --columns.
-/// Throws UsageError with the file's name and the cause.
-Array read_array(const std::filesystem::path& path, std::string_view columns = {});
+enum class Decimal : std::uint8_t { detect, point, comma };
+/// What becomes of a row of text with a cell that is missing or no number.
+enum class Gaps : std::uint8_t { refuse, drop, nan };
+
+/// The values of --columns, --decimal, --gaps and --skip-lines.
+struct ReadOptions {
+  std::string columns;
+  Decimal decimal = Decimal::detect;
+  Gaps gaps = Gaps::refuse;
+  Index skipped_lines = 0;
+  /// For the array.
+  Index most_bytes = max_file_bytes;
+};
+
+/// Any of the formats in docs/input-files.md. Throws UsageError with the file's name and the cause.
+Array read_array(const std::filesystem::path& path, const ReadOptions& options = {});
+
+[[noreturn]] void refuse_size(Index bytes, const ReadOptions& options);
+/// Readers call this before they allocate.
+inline void require_room(Index bytes, const ReadOptions& options) {
+  if (bytes > options.most_bytes) refuse_size(bytes, options);
+}
 
 /// The column numbers that a value of --columns such as "0-3,7,width" selects.
 std::vector<Index> select_columns(std::string_view columns, Index count,

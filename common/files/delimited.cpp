@@ -4,60 +4,141 @@
 #include <breakeven/errors.hpp>
 
 #include <algorithm>
-#include <cstring>
+#include <limits>
 
 #include "common/files/table_head.hpp"
+#include "common/files/text_blocks.hpp"
 #include "common/text.hpp"
 
 namespace breakeven {
 namespace {
 
-void append_row(const Records& records, const TableHead& head, std::vector<std::byte>& bytes) {
-  const auto& cells = records.cells();
-  const Index last_kept = *std::max_element(head.kept.begin(), head.kept.end());
-  if (std::ssize(cells) > head.width || std::ssize(cells) <= last_kept) {
-    throw UsageError(fmt::format("line {} has {} value{}, but the table has {} column{}", records.line(),
-                                 cells.size(), cells.size() == 1 ? "" : "s", head.width,
-                                 head.width == 1 ? "" : "s"));
-  }
-  std::size_t at = bytes.size();
-  bytes.resize(at + head.kept.size() * sizeof(double));
-  for (const Index column : head.kept) {
-    const std::optional<double> number = number_in(cells[column], head.dialect.decimal_comma);
-    if (!number) {
-      throw UsageError(fmt::format(
-          "line {}, {}: {}; mend it, or leave the column out with --columns", records.line(),
-          head.column_text(column),
-          cells[column].empty() ? "the cell is empty" : in_quotes(cells[column]) + " is not a number"));
-    }
-    std::memcpy(bytes.data() + at, &*number, sizeof(double));
-    at += sizeof(double);
-  }
+std::string counted(Index count, const char* noun) {
+  return fmt::format("{} {}{}", grouped_digits(count), noun, count == 1 ? "" : "s");
 }
+
+class TableBody {
+ public:
+  TableBody(const TableHead& head, const ReadOptions& options)
+      : head_(head), options_(options), wanted_(head.width), numbers_(head.width) {
+    for (const Index column : head.kept) wanted_[column] = 1;
+  }
+
+  // Returns how many bytes at the block's end belong to a row that goes on in the next.
+  std::size_t add_block(std::string_view block, bool is_last) {
+    Records records(block, head_.dialect, next_line_);
+    for (bool more = true; more;) {
+      if (records.next_line() >= head_.first_line && records.next_plain(wanted_, numbers_.data())) {
+        append();
+        continue;
+      }
+      try {
+        more = records.next();
+      } catch (const OpenQuote& quote) {
+        if (is_last) throw;
+        passed_over_ += records.passed_over();
+        next_line_ = records.line();
+        return quote.row_bytes;
+      }
+      if (more && records.line() >= head_.first_line && take_cells(records)) append();
+    }
+    passed_over_ += records.passed_over();
+    next_line_ = records.next_line();
+    return 0;
+  }
+
+  Array finish() && {
+    if (bytes_.size() == 0) throw UsageError("no row is complete");
+    const Index width = std::ssize(head_.kept);
+    Array array{.type = Type::f64,
+                .shape = {bytes_.size() / 8 / width, width},
+                .stored_as = "text",
+                .notes = head_.notes};
+    array.bytes = std::move(bytes_);
+    for (const Index column : head_.names.empty() ? std::vector<Index>() : head_.kept)
+      array.names.push_back(head_.names[column]);
+    if (passed_over_ > 0)
+      array.notes.push_back("passed over " + counted(passed_over_, "line") + " of comments or empty cells");
+    if (faulty_rows_ > 0) {
+      array.notes.push_back(fmt::format("{} {}, the first in line {}",
+                                        options_.gaps == Gaps::drop ? "dropped" : "put NaN into",
+                                        counted(faulty_rows_, "faulty row"), first_faulty_line_));
+    }
+    return array;
+  }
+
+ private:
+  // False if the row is dropped.
+  bool take_cells(const Records& records) {
+    const auto& cells = records.cells();
+    const bool is_long = std::ssize(cells) > head_.width;
+    if (is_long && options_.gaps != Gaps::drop) {
+      throw UsageError(fmt::format(
+          "line {} has {}, but the table has {}, so column {} is one too many; mend it, or give --gaps drop",
+          records.line(), counted(std::ssize(cells), "value"), counted(head_.width, "column"), head_.width));
+    }
+    bool is_faulty = is_long;
+    for (const Index column : head_.kept) {
+      const auto number = column < std::ssize(cells) ? number_in(cells[column], head_.dialect) : std::nullopt;
+      if (!number && options_.gaps == Gaps::refuse) throw gap(records, column);
+      is_faulty = is_faulty || !number;
+      numbers_[column] = number.value_or(std::numeric_limits<double>::quiet_NaN());
+    }
+    if (is_faulty && faulty_rows_++ == 0) first_faulty_line_ = records.line();
+    return !is_faulty || options_.gaps == Gaps::nan;
+  }
+
+  [[nodiscard]] UsageError gap(const Records& records, Index column) const {
+    const auto& cells = records.cells();
+    const std::string place = fmt::format("line {}, {}", records.line(), head_.column_text(column));
+    std::string fault = fmt::format("line {} has {}, so {} is missing", records.line(),
+                                    counted(std::ssize(cells), "value"), head_.column_text(column));
+    if (column < std::ssize(cells))
+      fault = place + ": " +
+              (cells[column].empty() ? "the cell is empty" : in_quotes(cells[column]) + " is not a number");
+    const bool has_comma =
+        column < std::ssize(cells) && (number_in(cells[column], true) || number_in(cells[column], false) ||
+                                       number_in(cells[column], Dialect{.grouped = true}));
+    return UsageError{
+        fault + (has_comma
+                     ? "; give --decimal point or --decimal comma, and write all numbers that way"
+                     : "; mend it, give --gaps drop or --gaps nan, or leave the column out with --columns")};
+  }
+
+  void append() {
+    const Index at = bytes_.size();
+    const Index size = at + 8 * std::ssize(head_.kept);
+    require_room(size, options_);
+    bytes_.resize(size);
+    auto* row = reinterpret_cast<double*>(bytes_.data() + at);
+    for (const Index column : head_.kept) *row++ = numbers_[column];
+  }
+
+  const TableHead& head_;
+  const ReadOptions& options_;
+  std::vector<char> wanted_;
+  std::vector<double> numbers_;
+  Bytes bytes_;
+  Index next_line_ = 1;
+  Index passed_over_ = 0;
+  Index faulty_rows_ = 0;
+  Index first_faulty_line_ = 0;
+};
 
 }  // namespace
 
-Array read_delimited(std::string_view text, std::string_view columns) {
-  if (text.substr(0, 4096).find('\0') != std::string_view::npos)
-    throw UsageError("this is neither a .npy file nor text");
-  const TableHead head = read_table_head(text, columns);
-  Array array{.type = Type::f64, .stored_as = "text", .notes = head.notes};
-  for (const Index column : head.names.empty() ? std::vector<Index>() : head.kept)
-    array.names.push_back(head.names[column]);
-
-  Index rows = 0;
-  Records records(text, head.dialect);
-  while (records.next()) {
-    if (records.line() < head.first_line) continue;
-    append_row(records, head, array.bytes);
-    ++rows;
+Array read_delimited(Reader& reader, const ReadOptions& options) {
+  TextBlocks text(reader);
+  if (text.block().substr(0, 4096).find('\0') != std::string_view::npos)
+    throw UsageError(
+        "this is neither text nor a .npy, PNG or JPEG file, and its name does not end in .fvecs or .bvecs");
+  const TableHead head = read_table_head(text.block(), options);
+  TableBody body(head, options);
+  for (std::size_t kept = body.add_block(text.block(), text.is_last()); !text.is_last();) {
+    text.advance(kept);
+    kept = body.add_block(text.block(), text.is_last());
   }
-  if (const Index lines = records.passed_over(); lines > 0) {
-    array.notes.push_back(
-        fmt::format("passed over {} line{} of comments or empty cells", lines, lines == 1 ? "" : "s"));
-  }
-  array.shape = {rows, std::ssize(head.kept)};
-  return array;
+  return std::move(body).finish();
 }
 
 }  // namespace breakeven

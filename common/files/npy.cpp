@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "common/quantities.hpp"
 #include "common/text.hpp"
 
 namespace breakeven {
@@ -26,7 +27,6 @@ struct Header {
   bool big_endian = false;
   bool fortran_order = false;
   Shape shape;
-  std::string_view data;
 };
 
 // The header is a Python dictionary. This gives the text from a key's value onwards.
@@ -72,31 +72,58 @@ Shape read_shape(std::string_view value) {
     if (extent < 0) throw UsageError(fmt::format("the .npy header has the extent {}", in_quotes(part)));
     if (extent == 0) throw UsageError("the array is empty");
     shape.push_back(extent);
+    if (shape.size() > 64) throw UsageError("the .npy header has more than 64 axes");
   }
   return shape.empty() ? Shape{1} : shape;
 }
 
-Header read_header(std::string_view bytes) {
+Header read_header(Reader& reader) {
+  std::string_view bytes = reader.peek(12);
   const int version = bytes.size() > magic.size() ? static_cast<unsigned char>(bytes[magic.size()]) : 1;
   if (version < 1 || version > 3) throw UsageError(fmt::format(".npy version {} is unknown", version));
   const std::size_t start = version == 1 ? 10 : 12;
   std::uint32_t length = 0;
   if (bytes.size() >= start) std::memcpy(&length, bytes.data() + 8, start - 8);
-  if (bytes.size() < start + length) throw UsageError("the file is cut short within its header");
+  if (length > mebi) throw UsageError("the .npy header claims to be longer than 1 MiB");
+  std::string text(start + length, '\0');
+  if (reader.read(text.data(), std::ssize(text)) < std::ssize(text))
+    throw UsageError("the file is cut short within its header");
 
-  const std::string_view dictionary = bytes.substr(start, length);
+  const std::string_view dictionary = std::string_view(text).substr(start);
   Header header;
   read_type(value_of(dictionary, "descr"), header);
   header.fortran_order = value_of(dictionary, "fortran_order").starts_with("True");
   header.shape = read_shape(value_of(dictionary, "shape"));
-  header.data = bytes.substr(start + length);
-  auto claimed = static_cast<double>(header.item_bytes * (header.complex ? 2 : 1));
-  for (const Index extent : header.shape) claimed *= static_cast<double>(extent);
-  if (claimed > static_cast<double>(header.data.size())) {
-    throw UsageError(fmt::format("the file is cut short: the shape {} needs {:.0f} bytes, and it holds {}",
-                                 shape_text(header.shape), claimed, header.data.size()));
-  }
   return header;
+}
+
+// A pipe or a gzip file does not tell its length, so memory is taken only as data arrives.
+Bytes read_data(Reader& reader, const Header& header, Type type, const ReadOptions& options) {
+  double count = header.complex ? 2 : 1;
+  for (const Index extent : header.shape) count *= static_cast<double>(extent);
+  const double claimed = count * static_cast<double>(header.item_bytes);
+  const auto cut_short = [&](Index held) {
+    return UsageError(fmt::format("the file is cut short: the shape {} needs {:.0f} bytes, and it holds {}",
+                                  shape_text(header.shape), claimed, held));
+  };
+  if (const auto left = reader.bytes_left(); left && claimed > static_cast<double>(*left))
+    throw cut_short(*left);
+  require_room(static_cast<Index>(std::min(count, 0x1p58)) * size_of(type), options);
+  Bytes data;
+  for (Index held = 0, total = static_cast<Index>(claimed); held < total;) {
+    data.resize(std::min(total, held + 16 * mebi));
+    held += reader.read(data.data() + held, data.size() - held);
+    if (held < data.size()) throw cut_short(held);
+  }
+  // To the end, where a gzip file has its checksum.
+  reader.peek(1);
+  return data;
+}
+
+Type type_for(const Header& header) {
+  if (header.kind == 'f') return header.item_bytes <= 4 ? Type::f32 : Type::f64;
+  if (header.kind != 'i' && header.item_bytes == 1) return Type::u8;
+  return header.item_bytes < (header.kind == 'i' ? 8 : 4) ? Type::i32 : Type::i64;
 }
 
 double from_float16(std::uint64_t bits) {
@@ -107,21 +134,26 @@ double from_float16(std::uint64_t bits) {
   return (bits >> 15) != 0 ? -magnitude : magnitude;
 }
 
-double element_at(const Header& header, Index position) {
+template <class T>
+T element_at(const Header& header, const Bytes& data, Index position) {
   std::uint64_t bits = 0;
-  std::memcpy(&bits, header.data.data() + position * header.item_bytes, header.item_bytes);
+  std::memcpy(&bits, data.data() + position * header.item_bytes, header.item_bytes);
   const auto unused = static_cast<int>(64 - 8 * header.item_bytes);
   if (header.big_endian) bits = __builtin_bswap64(bits) >> unused;
-  if (header.kind == 'i') return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
-  if (header.kind != 'f') return static_cast<double>(bits);
-  if (header.item_bytes == 2) return from_float16(bits);
-  return header.item_bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
-                                : std::bit_cast<double>(bits);
+  if constexpr (std::is_integral_v<T>) {
+    if (header.kind == 'i') return static_cast<T>(static_cast<std::int64_t>(bits << unused) >> unused);
+    if (bits >> 63 != 0) throw UsageError(fmt::format("it holds {}, and integers must be below 2^63", bits));
+    return static_cast<T>(bits);
+  } else {
+    if (header.item_bytes == 2) return static_cast<T>(from_float16(bits));
+    return static_cast<T>(header.item_bytes == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                                                 : std::bit_cast<double>(bits));
+  }
 }
 
 // Walks the elements in C order, keeping track of where the file stores each.
 template <class T>
-void read_elements(const Header& header, T* elements) {
+void read_elements(const Header& header, const Bytes& data, T* elements) {
   const Shape& shape = header.shape;
   const Index count = element_count(shape);
   const Index parts = header.complex ? 2 : 1;
@@ -131,7 +163,7 @@ void read_elements(const Header& header, T* elements) {
   for (Index i = 0, position = 0; i < count; ++i) {
     for (Index part = 0; part < parts; ++part)
       elements[i * parts + part] =
-          static_cast<T>(element_at(header, (header.fortran_order ? position : i) * parts + part));
+          element_at<T>(header, data, (header.fortran_order ? position : i) * parts + part);
     for (std::size_t axis = shape.size(); header.fortran_order && axis-- > 0;) {
       position += strides[axis];
       if (++at[axis] < shape[axis]) break;
@@ -146,10 +178,10 @@ bool is_npy(std::string_view bytes) {
   return bytes.starts_with(magic);
 }
 
-Array read_npy(std::string_view bytes) {
-  const Header header = read_header(bytes);
+Array read_npy(Reader& reader, const ReadOptions& options) {
+  const Header header = read_header(reader);
   const bool real = header.kind == 'f';
-  Array array{.type = real && header.item_bytes <= 4 ? Type::f32 : Type::f64, .shape = header.shape};
+  Array array{.type = type_for(header), .shape = header.shape};
   const char* integer = header.kind == 'i' ? "int" : "uint";
   array.stored_as =
       header.kind == 'b' ? "bool" : fmt::format("{}{}", real ? "float" : integer, 8 * header.item_bytes);
@@ -158,17 +190,16 @@ Array read_npy(std::string_view bytes) {
     array.stored_as = fmt::format("complex{}", 16 * header.item_bytes);
     array.shape.push_back(2);
   }
-  const Index count = element_count(array.shape);
-  array.bytes.resize(count * size_of(array.type));
-  if (array.type == Type::f32) {
-    read_elements(header, reinterpret_cast<float*>(array.bytes.data()));
+  Bytes data = read_data(reader, header, array.type, options);
+  const bool is_native =
+      header.item_bytes == size_of(array.type) && !header.big_endian && array.stored_as != "uint64";
+  if (is_native && !header.fortran_order) {
+    array.bytes = std::move(data);
     return array;
   }
-  auto* elements = reinterpret_cast<double*>(array.bytes.data());
-  read_elements(header, elements);
-  if (!real && std::any_of(elements, elements + count, [](double x) { return std::abs(x) >= 0x1p53; })) {
-    array.notes.emplace_back("integers beyond 2^53 were rounded");
-  }
+  array.bytes.resize(element_count(array.shape) * size_of(array.type));
+  with_type(array.type,
+            [&]<class T>(T) { read_elements(header, data, reinterpret_cast<T*>(array.bytes.data())); });
   return array;
 }
 

@@ -11,56 +11,22 @@
 namespace breakeven {
 namespace {
 
-constexpr Index rows_to_detect = 200;
-
 bool ends_line(char c) {
   return c == '\n' || c == '\r';
 }
 
-// What the first rows look like under one separator.
-struct Evidence {
-  Index numbers = 0;
-  bool splits_rows = false;
-  /// Cells that hold another separator beside digits: a sign that the row was not really split.
-  Index unsplit = 0;
-  Index comma_numbers = 0;
-  Index point_numbers = 0;
-  /// Numbers with a comma that cannot be a thousands separator.
-  Index surely_decimal = 0;
-  std::string_view doubtful;
-  Index doubtful_line = 0;
-};
-
-bool may_be_grouped(std::string_view cell) {
-  if (cell.starts_with('-')) cell.remove_prefix(1);
-  const std::size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0';
-}
-
-Evidence gather(std::string_view text, char separator) {
-  Evidence evidence;
-  Records records(text, {separator, false, true});
-  for (Index row = 0; row < rows_to_detect && records.next(); ++row) {
-    Index numbers = 0;
-    for (const std::string_view cell : records.cells()) {
-      if (number_in(cell, false)) {
-        ++numbers;
-        if (cell.find('.') != std::string_view::npos) ++evidence.point_numbers;
-      } else if (number_in(cell, true)) {
-        ++numbers;
-        ++evidence.comma_numbers;
-        if (!may_be_grouped(cell)) ++evidence.surely_decimal;
-        evidence.doubtful = cell;
-        evidence.doubtful_line = records.line();
-      } else if (!cell.empty() && cell.find_first_not_of("0123456789+-.eE,;\t| ") == std::string_view::npos &&
-                 cell.find_first_of(",;\t|") != std::string_view::npos) {
-        ++evidence.unsplit;
-      }
-    }
-    evidence.numbers += numbers;
-    evidence.splits_rows = evidence.splits_rows || numbers > 1;
+// "1,234,567.5" without its commas. Empty unless they part thousands.
+std::string without_groups(std::string_view cell, char mark) {
+  const std::size_t start = cell.starts_with('-') || cell.starts_with('+') ? 1 : 0;
+  const std::size_t end =
+      std::min(cell.size(), cell.find_first_not_of(std::string("0123456789") + mark, start));
+  if ((end - start) % 4 == 0 || cell[start] == '0') return "";
+  std::string digits(cell.substr(0, start));
+  for (std::size_t i = start; i < end; ++i) {
+    if ((cell[i] == mark) != ((end - i) % 4 == 0)) return "";
+    if (cell[i] != mark) digits += cell[i];
   }
-  return evidence;
+  return digits.append(cell.substr(end));
 }
 
 }  // namespace
@@ -103,7 +69,39 @@ bool Records::next() {
   return false;
 }
 
+bool Records::next_plain(const std::vector<char>& wanted, double* numbers) {
+  const char* at = rest_.data();
+  const char* const end = at + rest_.size();
+  const char other = separator_ == ' ' ? '\t' : separator_;
+  const auto ends_cell = [&] { return at == end || *at == separator_ || *at == other || ends_line(*at); };
+  const fast_float::parse_options options{fast_float::chars_format::general, decimal_comma_ ? ',' : '.'};
+  if (decimal_comma_ && separator_ == ',') return false;
+  for (std::size_t column = 0; column < wanted.size(); ++column) {
+    if (column > 0 && (at == end || ends_line(*at++))) return false;
+    while (at != end && (*at == ' ' || (*at == '\t' && separator_ != '\t'))) ++at;
+    if (wanted[column] != 0) {
+      const auto result = fast_float::from_chars_advanced(at, end, numbers[column], options);
+      at = result.ptr;
+      if (result.ec != std::errc{} || !ends_cell()) return false;
+    } else {
+      // Such a row may be a comment.
+      if (at == end || *at == '"' ||
+          (column == 0 && std::string_view("#%/\x1a").find(*at) != std::string_view::npos) ||
+          (column == 0 && std::string_view(at, end).starts_with("sep=")))
+        return false;
+      while (!ends_cell()) ++at;
+    }
+  }
+  if (at != end && (*at == separator_ || *at == other)) ++at;
+  if (at != end && !ends_line(*at)) return false;
+  rest_ = {at, end};
+  line_ = next_line_;
+  end_line();
+  return true;
+}
+
 void Records::read_row() {
+  row_bytes_ = rest_.size();
   cells_.clear();
   for (;;) {
     cells_.push_back(read_cell());
@@ -123,7 +121,7 @@ std::string_view Records::read_cell() {
   while (quoted && end < rest_.size() && rest_[end] == '"') {  // "" within quotes closes and opens again.
     end = rest_.find('"', end + 1);
     if (end++ == std::string_view::npos)
-      throw UsageError(fmt::format("line {}: a quote is never closed", line_));
+      throw OpenQuote(fmt::format("line {}: a quote is never closed", line_), row_bytes_);
   }
   const std::size_t closed = end;
   const char other = separator_ == ' ' ? '\t' : separator_;
@@ -166,38 +164,10 @@ std::optional<double> number_in(std::string_view cell, bool decimal_comma) {
   return negative ? -number : number;
 }
 
-Dialect detect_dialect(std::string_view text) {
-  char best = ',';
-  std::optional<Evidence> chosen;
-  std::string broken_quotes;
-  for (const char separator : {',', ';', '\t', '|', ' '}) {
-    Evidence evidence;
-    try {
-      evidence = gather(text, separator);
-    } catch (const UsageError& error) {
-      broken_quotes = error.what();  // They may yet pair up under another separator.
-      continue;
-    }
-    // "1,5 2,5" splits at commas into 1, "5 2" and 5, so a separator must leave more numbers to win by count,
-    // or as many and fewer cells that are neither numbers nor words.
-    const auto rank = [](const Evidence& e) {
-      return std::pair(e.numbers + e.comma_numbers - 2 * e.unsplit, -e.comma_numbers);
-    };
-    if (!chosen || rank(evidence) > rank(*chosen)) {
-      chosen = evidence;
-      best = separator;
-    }
-  }
-  if (!broken_quotes.empty() && !(chosen && chosen->splits_rows)) throw UsageError(broken_quotes);
-  if (!chosen || chosen->comma_numbers == 0) return {best, false};
-  // Spreadsheets that separate by semicolons are those with decimal commas.
-  if (chosen->surely_decimal == 0 && (best != ';' || chosen->point_numbers > 0)) {
-    throw UsageError(
-        fmt::format("line {}: the comma in {} may mark decimals or thousands; save the numbers without "
-                    "thousands separators and with decimal points",
-                    chosen->doubtful_line, in_quotes(chosen->doubtful)));
-  }
-  return {best, true};
+std::optional<double> number_in(std::string_view cell, const Dialect& dialect) {
+  const std::optional<double> number = number_in(cell, dialect.decimal_comma);
+  if (number || !dialect.grouped) return number;
+  return number_in(without_groups(cell, dialect.decimal_comma ? '.' : ','), dialect.decimal_comma);
 }
 
 }  // namespace breakeven

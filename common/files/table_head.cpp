@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "common/files/array.hpp"
+#include "common/files/dialect.hpp"
 #include "common/text.hpp"
 
 namespace breakeven {
@@ -23,7 +23,8 @@ struct Row {
 };
 
 bool is_number(std::string_view cell) {
-  return number_in(cell, false) || number_in(cell, true);
+  return number_in(cell, Dialect{.grouped = true}) ||
+         number_in(cell, Dialect{.decimal_comma = true, .grouped = true});
 }
 bool is_whole(std::string_view cell) {
   return !cell.empty() && cell.find_first_not_of("-0123456789") == std::string_view::npos;
@@ -59,9 +60,9 @@ Cells column_of(std::span<const Row> rows, Index column) {
   return cells;
 }
 
-std::vector<Row> read_rows(std::string_view text, Dialect dialect) {
+std::vector<Row> read_rows(std::string_view text, Dialect dialect, Index first_line = 1) {
   std::vector<Row> rows;
-  for (Records records(text, dialect); rows.size() < head_rows && records.next();)
+  for (Records records(text, dialect, first_line); rows.size() < head_rows && records.next();)
     rows.push_back({records.line(), records.cells(), records.comment()});
   return rows;
 }
@@ -152,9 +153,8 @@ void refuse_one_name_for_two(const TableHead& head, std::span<const Row> heading
       !all(column_of(data, 1), is_whole))
     return;
   throw UsageError(
-      fmt::format("line {} names one column, but a comma parts each row in two; write the numbers with "
-                  "decimal points and no "
-                  "thousands separators, or give --columns 0,1 if there are two",
+      fmt::format("line {} names one column, but a comma parts each row in two; give --decimal comma if it "
+                  "marks decimals, or --columns 0,1 if there are two columns",
                   headings.back().line));
 }
 
@@ -174,15 +174,22 @@ std::string TableHead::column_text(Index column) const {
                : fmt::format("column {}", column);
 }
 
-TableHead read_table_head(std::string_view text, std::string_view columns) {
-  TableHead head{.dialect = detect_dialect(text)};
+TableHead read_table_head(std::string_view text, const ReadOptions& options) {
+  const std::string_view columns = options.columns;
+  for (Index line = 0; line < options.skipped_lines && !text.empty(); ++line) {
+    text.remove_prefix(std::min(text.size(), text.find_first_of("\r\n")));
+    text.remove_prefix(std::min<std::size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+  }
+  TableHead head{.dialect = detect_dialect(text, options.decimal)};
   head.dialect.has_labels = has_labels(text, head.dialect);
-  const std::vector<Row> rows = read_rows(text, head.dialect);
+  const std::vector<Row> rows = read_rows(text, head.dialect, options.skipped_lines + 1);
   const std::span<const Row> headings = std::span(rows).first(first_data_row(rows));
   const std::span<const Row> data = std::span(rows).subspan(headings.size());
   head.first_line = data.front().line;
   head.width = std::ssize(data.front().cells);
   find_names(head, headings, data.front());
+  if (options.skipped_lines > 0)
+    head.notes.push_back(fmt::format("skipped to line {}", options.skipped_lines + 1));
   if (headings.size() == 1) head.notes.push_back(fmt::format("line {} is a heading", headings[0].line));
   if (headings.size() > 1)
     head.notes.push_back(fmt::format("lines {} to {} are headings", headings[0].line, headings.back().line));

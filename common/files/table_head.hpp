@@ -21,7 +21,7 @@ struct TableHead {
   [[nodiscard]] std::string column_text(Index column) const;
 };
 
-/// `columns` is the value of --columns. Throws UsageError.
-TableHead read_table_head(std::string_view text, std::string_view columns);
+/// Throws UsageError.
+TableHead read_table_head(std::string_view text, const ReadOptions& options);
 
 }  // namespace breakeven

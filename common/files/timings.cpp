@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <breakeven/errors.hpp>
 
+#include "common/files/dialect.hpp"
 #include "common/files/encoding.hpp"
-#include "common/files/file.hpp"
-#include "common/files/records.hpp"
+#include "common/files/reader.hpp"
 #include "common/files/timing_columns.hpp"
 #include "common/quantities.hpp"
 #include "common/series_names.hpp"
@@ -33,6 +33,7 @@ Index size_in(std::string_view cell, const Dialect& dialect) {
   if ((dialect.decimal_comma || dialect.separator == ';') &&
       std::all_of(groups.begin() + 1, groups.end(), has_three_digits))
     std::erase(digits, '.');
+  if (dialect.grouped && !dialect.decimal_comma && number_in(cell, dialect)) std::erase(digits, ',');
   return parse_count("the size", digits);
 }
 
@@ -61,7 +62,7 @@ class Samples {
       const std::string_view cell = cells[time.column];
       // With a column per series, a gap is a size that one of them did not run.
       if (!columns_.series && is_gap(cell)) continue;
-      const double seconds = number_in(cell, dialect_.decimal_comma).value_or(-1) * time.unit_s;
+      const double seconds = number_in(cell, dialect_).value_or(-1) * time.unit_s;
       if (!(seconds > 1e-15 && seconds < 1e9))
         throw UsageError(fmt::format(
             "the time {} is {}", in_quotes(cell),
@@ -106,10 +107,11 @@ class Samples {
   std::vector<std::vector<std::string_view>> labels_;
 };
 
-Timings parse_timings(const std::string& text, const std::string& name, std::string_view unit) {
+Timings parse_timings(const std::string& text, const std::string& name, std::string_view unit,
+                      Decimal decimal) {
   if (text.substr(0, 4096).find('\0') != std::string::npos)
     throw UsageError("this is not text; save the timings as CSV");
-  const Dialect dialect = detect_dialect(text);
+  const Dialect dialect = detect_dialect(text, decimal);
   Records records(text, dialect);
   std::optional<TimingColumns> columns;
   for (int line = 0; !columns && line < most_title_lines && records.next(); ++line)
@@ -145,19 +147,16 @@ Timings parse_timings(const std::string& text, const std::string& name, std::str
 
 }  // namespace
 
-Timings read_timings(const std::filesystem::path& path, std::string_view unit) {
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(path, ignored) &&
-      std::filesystem::file_size(path, ignored) > most_timing_bytes)
-    throw UsageError(fmt::format("{}: a file of timings may have {} at most", path.string(),
-                                 bytes_text(most_timing_bytes)));
-  std::string bytes = read_file(path);
+Timings read_timings(const std::filesystem::path& path, std::string_view unit, Decimal decimal) {
   try {
-    Timings timings = parse_timings(as_utf8(std::move(bytes)), path.stem().string(), unit);
-    timings.description = path.filename().string() + ": " + timings.description;
+    const std::string name =
+        path == "-" ? "timings" : (path.extension() == ".gz" ? path.stem() : path).stem().string();
+    Timings timings =
+        parse_timings(as_utf8(Reader(path, most_timing_bytes).read_to_end()), name, unit, decimal);
+    timings.description = name_for_message(path.filename()) + ": " + timings.description;
     return timings;
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
+    throw UsageError(fmt::format("{}: {}", name_for_message(path), error.what()));
   }
 }
 

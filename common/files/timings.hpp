@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "common/files/array.hpp"
 #include "common/results.hpp"
 
 namespace breakeven {
@@ -17,6 +18,7 @@ struct Timings {
 /// Delimited text with a row per sample: the columns size, series and a time, and perhaps workload; or size
 /// and a column per series. `unit` is the value of --unit. Throws UsageError with the file's name and the
 /// cause.
-Timings read_timings(const std::filesystem::path& path, std::string_view unit);
+Timings read_timings(const std::filesystem::path& path, std::string_view unit,
+                     Decimal decimal = Decimal::detect);
 
 }  // namespace breakeven

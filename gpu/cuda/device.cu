@@ -32,6 +32,8 @@ class CudaDevice final : public Device {
   std::string module_kind() const override { return cuda_kind; }
   std::string library_module_kind() const override { return cuda_library_kind; }
   std::string throttling() const override { return nvml().throttling(); }
+  double clock_hz() const override { return nvml().clock_hz(); }
+  std::optional<double> energy_j() const override { return nvml().energy_j(); }
   void attach_thread() override { check(cudaSetDevice(number_), "cudaSetDevice"); }
 
   bool is_usable() noexcept override {

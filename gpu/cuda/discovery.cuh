@@ -28,7 +28,9 @@ inline void start_cuda(int number) {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0)
-    throw Unavailable("no NVIDIA driver is installed");
+    throw Unavailable(
+        "no NVIDIA driver is installed; if there is a card, install one (under WSL2, on Windows), and on a "
+        "cluster ask for a GPU node");
   if (status == cudaErrorInsufficientDriver) {
     throw Unavailable("the driver supports CUDA " + version_text(driver) + ", but this build needs " +
                       version_text(CUDART_VERSION) + "; update the driver, or build with an older toolkit");
@@ -72,6 +74,9 @@ inline DeviceInfo describe(int number, const void* kernel, const Nvml& nvml) {
           .cuda_runtime = version_text(CUDART_VERSION),
           .link_generation = nvml.link_generation(),
           .link_width = nvml.link_width(),
+          .max_link_width = nvml.max_link_width(),
+          .max_clock_hz = nvml.max_clock_hz(),
+          .other_processes = nvml.other_processes(),
           .has_machine_code = attributes.ptxVersion / 10 == properties.major && !only_ptx};
 }
 

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <optional>
 #include <string>
 
 namespace breakeven::gpu {
@@ -28,6 +29,29 @@ class Nvml {
   }
   [[nodiscard]] unsigned link_width() const { return ask<unsigned>("nvmlDeviceGetCurrPcieLinkWidth"); }
 
+  [[nodiscard]] unsigned max_link_width() const { return ask<unsigned>("nvmlDeviceGetMaxPcieLinkWidth"); }
+
+  [[nodiscard]] double clock_hz() const {
+    return 1e6 * ask<unsigned>("nvmlDeviceGetClockInfo", multiprocessor_clock);
+  }
+  [[nodiscard]] double max_clock_hz() const {
+    return 1e6 * ask<unsigned>("nvmlDeviceGetMaxClockInfo", multiprocessor_clock);
+  }
+
+  /// From Volta on.
+  [[nodiscard]] std::optional<double> energy_j() const {
+    const auto millijoules = ask<unsigned long long>("nvmlDeviceGetTotalEnergyConsumption");
+    return millijoules > 0 ? std::optional(1e-3 * static_cast<double>(millijoules)) : std::nullopt;
+  }
+
+  /// Beside the caller, which has a context. Given no room for the list, the call fails but tells its length.
+  [[nodiscard]] unsigned other_processes() const {
+    unsigned count = 0;
+    if (device_ != nullptr)
+      call("nvmlDeviceGetComputeRunningProcesses_v3", device_, &count, static_cast<void*>(nullptr));
+    return count > 0 ? count - 1 : 0;
+  }
+
   [[nodiscard]] std::string throttling() const {
     const auto reasons = ask<unsigned long long>("nvmlDeviceGetCurrentClocksThrottleReasons");
     if ((reasons & (0x20 | 0x40)) != 0) return "its temperature";
@@ -42,11 +66,13 @@ class Nvml {
     return function != nullptr && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
   }
 
-  template <class T>
-  [[nodiscard]] T ask(const char* name) const {
+  template <class T, class... Arguments>
+  [[nodiscard]] T ask(const char* name, Arguments... arguments) const {
     T answer = 0;
-    return device_ != nullptr && call(name, device_, &answer) ? answer : 0;
+    return device_ != nullptr && call(name, device_, arguments..., &answer) ? answer : 0;
   }
+
+  static constexpr int multiprocessor_clock = 1;
 
   void* library_;
   void* device_ = nullptr;

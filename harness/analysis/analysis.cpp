@@ -4,8 +4,10 @@
 
 #include "harness/analysis/advice.hpp"
 #include "harness/analysis/break_even.hpp"
+#include "harness/analysis/conditions.hpp"
 #include "harness/analysis/limits.hpp"
 #include "harness/analysis/model_error.hpp"
+#include "harness/analysis/nodes.hpp"
 #include "harness/analysis/prediction.hpp"
 #include "harness/analysis/probe_figures.hpp"
 #include "harness/analysis/reasons.hpp"
@@ -18,6 +20,27 @@ Finding in_whole_items(Finding finding) {
   if (finding.low) finding.low = std::floor(*finding.low + 1e-6);
   if (finding.high) finding.high = std::ceil(*finding.high - 1e-6);
   return finding;
+}
+
+// Each node's rows against that node's own probe.
+void analyse_by_node(Results& results) {
+  Results whole = results;
+  whole.measurements = {};
+  whole.verdicts = {};
+  whole.reuse = {};
+  whole.intensity = {};
+  const auto append = [](auto& all, auto& more) { std::ranges::move(more, std::back_inserter(all)); };
+  for (Index node = 1; node <= std::ssize(results.nodes); ++node) {
+    Results part = part_on(results, node);
+    analyse(part);
+    append(whole.measurements, part.measurements);
+    append(whole.verdicts, part.verdicts);
+    append(whole.reuse, part.reuse);
+    append(whole.intensity, part.intensity);
+    for (const std::string& warning : part.warnings) add_warning(whole, warning);
+  }
+  whole.model = by_hardware(whole).size() == 1 ? model_error(whole) : Figures();
+  results = std::move(whole);
 }
 
 }  // namespace
@@ -44,7 +67,9 @@ void analyse(Results& results) {
   add_derived_figures(results.probe, results.machine);
   results.limits = limits_of(results.probe);
   results.probe.advice = results.prediction.empty() ? advice_from(results) : std::vector<Advice>();
+  if (!results.nodes.empty()) return analyse_by_node(results);
   add_limit_shares(results);
+  for (const std::string& warning : condition_warnings(results)) add_warning(results, warning);
   for (const std::string& warning : ceiling_warnings(results)) add_warning(results, warning);
 
   results.verdicts.clear();

@@ -6,6 +6,7 @@
 
 #include "common/series_names.hpp"
 #include "common/text.hpp"
+#include "harness/analysis/nodes.hpp"
 #include "harness/analysis/rows.hpp"
 
 namespace breakeven {
@@ -66,13 +67,14 @@ Guess guess(const std::vector<const Measurement*>& curve, double size, Index las
 }  // namespace
 
 Chooser::Chooser(const Results& results, const HostInfo& host, const Subject& subject, Rules rules) {
-  const HostInfo& saved = results.machine.cpu;
+  const Rows rows(results, subject);
+  const HostInfo& saved =
+      (rows.all().empty() ? results.machine : machine_of(results, *rows.all().front())).cpu;
   if (saved.name != host.name || saved.threads != host.threads || saved.isa != host.isa) {
     why_none_ = fmt::format("the results are of another machine, with {} threads and {} on {}", saved.threads,
                             printable(saved.isa), in_quotes(saved.name));
     return;
   }
-  const Rows rows(results, subject);
   std::map<std::string, std::vector<const Measurement*>> curves;
   std::vector<Index> sizes;
   for (const Index size : rows.sizes()) {
@@ -106,8 +108,9 @@ std::string saved_results_path(const std::string& given) {
   return given.empty() && variable != nullptr ? variable : given;
 }
 
-std::string gpu_name_of(const Results& results) {
-  return results.machine.gpu ? results.machine.gpu->name : "";
+std::string gpu_name_of(const Results& results, const Measurement& row) {
+  const Machine& machine = machine_of(results, row);
+  return machine.gpu ? machine.gpu->name : "";
 }
 
 const Measurement* Chooser::at(Index size) const {

@@ -31,7 +31,7 @@ class Chooser {
 /// `given` unless it is empty, and then $BREAKEVEN_RESULTS, which may be empty too.
 std::string saved_results_path(const std::string& given);
 
-/// Empty if the results have no GPU.
-std::string gpu_name_of(const Results& results);
+/// Empty if the row's machine has no GPU.
+std::string gpu_name_of(const Results& results, const Measurement& row);
 
 }  // namespace breakeven

@@ -1,9 +1,17 @@
 #include "harness/analysis/recorded.hpp"
 
+#include <breakeven/errors.hpp>
+
+#include <set>
+
 #include "common/series_names.hpp"
+#include "common/text.hpp"
+#include "harness/analysis/nodes.hpp"
 
 namespace breakeven {
 namespace {
+
+constexpr std::string_view not_recorded = ", and the recording has no figure for this problem";
 
 bool is_gpu_time(const Measurement& row) {
   return is_gpu_series(row.series) && row.is_timed() && row.source != Origin::predicted;
@@ -14,6 +22,28 @@ bool same_problem(const Measurement& a, const Measurement& b) {
   return a.size == b.size && a.series == b.series && a.bytes == b.bytes &&
          a.written_bytes == b.written_bytes &&
          static_cast<const Subject&>(a) == static_cast<const Subject&>(b);
+}
+
+// Makes the rows that `is_replaced` names skipped ones, a single one for all variants of a series.
+template <class Test>
+void skip_rows(Results& results, const std::string& reason, Test is_replaced) {
+  std::set<std::tuple<std::string, Index, std::string>> seen;
+  std::vector<Measurement> rows;
+  for (Measurement& row : results.measurements) {
+    if (!is_replaced(row)) {
+      rows.push_back(std::move(row));
+    } else if (seen.insert({row.label(), row.size, row.series}).second) {
+      Measurement& blank = rows.emplace_back(Measurement{row, row.size, row.series});
+      blank.status = Status::skipped;
+      blank.reason = reason;
+      blank.flops = row.flops;
+      for (const auto field :
+           {&Measurement::bytes, &Measurement::written_bytes, &Measurement::working_set_bytes,
+            &Measurement::upload_bytes, &Measurement::download_bytes})
+        blank.*field = row.*field;
+    }
+  }
+  results.measurements = std::move(rows);
 }
 
 }  // namespace
@@ -29,6 +59,8 @@ bool has_recorded(const Results& recorded, const Measurement& row) {
 }
 
 void set_against(Results& results, const Results& recorded) {
+  if (!recorded.nodes.empty() && by_hardware(recorded).size() > 1)
+    throw UsageError("the recording is merged from different machines; name one of its shards");
   results.recording = recorded.recording.value_or(
       Recording{recorded.machine, recorded.limits, recorded.date, recorded.probe});
   std::vector<Measurement> rows;
@@ -39,12 +71,46 @@ void set_against(Results& results, const Results& recorded) {
         if (!is_gpu_time(other) || !same_problem(own, other)) continue;
         rows.push_back(other);
         rows.back().source = Origin::recorded;
+        rows.back().node = 0;
       }
-      own.reason += ", and the recording has no figure for this problem";
+      own.reason += not_recorded;
     }
     if (rows.size() == before) rows.push_back(std::move(own));
   }
   results.measurements = std::move(rows);
+}
+
+void take_back_recording(Results& results) {
+  results.recording.reset();
+  skip_rows(results, results.machine.no_gpu_reason,
+            [](const Measurement& row) { return row.source == Origin::recorded; });
+  for (Measurement& row : results.measurements) {
+    if (row.reason.ends_with(not_recorded)) row.reason.resize(row.reason.size() - not_recorded.size());
+  }
+}
+
+Results cpu_against_gpu(Results results, const Results& recorded, const std::string& name) {
+  std::erase_if(results.measurements, [](const Measurement& row) { return !is_cpu_series(row.series); });
+  const std::vector<Measurement> on_cpu = results.measurements;
+  for (const Measurement& other : recorded.measurements) {
+    const auto is_its_rival = [&](const Measurement& own) {
+      return own.size == other.size && own.bytes == other.bytes &&
+             static_cast<const Subject&>(own) == other &&
+             is_one_shot(own.series) == is_one_shot(other.series);
+    };
+    if (is_gpu_time(other) && std::ranges::any_of(on_cpu, is_its_rival))
+      results.measurements.push_back(other);
+  }
+  if (results.measurements.size() == on_cpu.size()) {
+    throw UsageError(in_quotes(name) +
+                     " has no GPU time at the first file's sizes and parameters; the first file gives the "
+                     "CPU, and the second the GPU");
+  }
+  results.machine.gpu.reset();
+  results.machine.no_gpu_reason = "--against names a recording in its place";
+  skip_rows(results, results.machine.no_gpu_reason, is_gpu_time);
+  set_against(results, recorded);
+  return results;
 }
 
 }  // namespace breakeven

@@ -15,4 +15,11 @@ bool has_recorded(const Results& recorded, const Measurement& row);
 /// never taken, since it depends on the other machine's CPU.
 void set_against(Results& results, const Results& recorded);
 
+/// Undoes `set_against`.
+void take_back_recording(Results& results);
+
+/// The CPU's rows of one run against the GPU's of another, whose file has this name. Throws UsageError if
+/// they have no problem in common.
+Results cpu_against_gpu(Results results, const Results& recorded, const std::string& name);
+
 }  // namespace breakeven

@@ -6,6 +6,8 @@
 #include "common/clock.hpp"
 #include "cpu/host.hpp"
 #include "harness/analysis/analysis.hpp"
+#include "harness/analysis/conditions.hpp"
+#include "harness/analysis/diagnosis.hpp"
 #include "harness/cli/build_info.hpp"
 #include "harness/cli/run_folder.hpp"
 
@@ -51,6 +53,7 @@ Results survey_machine(const Options& options, const Job& job, Watch watch, Prog
     add_warning(results, "The probe did not finish, so some limits are missing: " + fault->row.reason + ".");
   }
   results.machine.build = build_info();
+  add_warning(results, sharing_warning(results.machine));
   if (results.machine.gpu && !results.machine.gpu->has_machine_code) {
     add_warning(results,
                 "This build has no machine code for this GPU, so the driver compiles the kernels at start, "
@@ -65,7 +68,7 @@ Figures usage_since(double start_s) {
 }
 
 void warn_of_load(Results& results, double cores_used_by_others) {
-  if (cores_used_by_others < std::max(0.25, 0.05 * static_cast<double>(results.machine.cpu.threads))) return;
+  if (!is_busy(results.machine.cpu, cores_used_by_others)) return;
   add_warning(results, fmt::format("Other programs kept {:.1f} of the {} cores busy, which slows the CPU's "
                                    "side most. Repeat the run on an idle machine.",
                                    cores_used_by_others, results.machine.cpu.threads));

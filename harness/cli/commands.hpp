@@ -17,6 +17,8 @@ int predict_command(const Options& options);
 int diff_command(const Options& options);
 int report_command(const Options& options);
 int new_command(const Options& options);
+int merge_command(const Options& options);
+int doctor_command(const Options& options);
 int manual_command(const Options& options);
 int completion_command(const Options& options);
 

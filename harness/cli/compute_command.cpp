@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "common/files/images.hpp"
 #include "common/files/npy.hpp"
 #include "common/parameters.hpp"
 #include "common/results_file.hpp"
@@ -42,7 +43,7 @@ std::string choose_series(const Options& options, Job& job) {
   job.selection.series = {row->series};
   job.variant = row->variant;
   job.tuning = row->tuning;
-  job.hardware.gpu_name = gpu_name_of(results);
+  job.hardware.gpu_name = gpu_name_of(results, *row);
   return "the results make it the fastest at this size, start-up included";
 }
 
@@ -61,8 +62,10 @@ Measurement compute(Job job, Watch watch) {
 std::vector<fs::path> output_paths(const Options& options, const std::vector<Buffer>& arrays) {
   const fs::path path = options.output;
   if (path.empty()) return {};
-  if (path.extension() != ".npy" && path.extension() != ".csv")
-    throw UsageError(fmt::format("--output: {} must end in .npy or .csv", in_quotes(options.output)));
+  const bool is_matrix = arrays.size() == 1 && arrays[0].shape.size() == 2 && !arrays[0].complex;
+  if (path.extension() != ".npy" && path.extension() != ".csv" && !(path.extension() == ".png" && is_matrix))
+    throw UsageError(fmt::format("--output: {} must end in .npy or .csv{}", in_quotes(options.output),
+                                 is_matrix ? ", or .png" : ""));
   if (path.extension() == ".csv" || arrays.size() == 1) return {path};
   std::vector<fs::path> paths;
   paths.reserve(arrays.size());
@@ -92,7 +95,8 @@ void write_outputs(const std::vector<fs::path>& paths, const std::vector<ArrayVi
     const fs::path& path = paths[std::min(i, paths.size() - 1)];
     if (i < paths.size()) {
       replace_file(path, [&](const Sink& sink) {
-        path.extension() == ".npy" ? write_npy(views[i], sink) : write_csv(views, sink);
+        if (path.extension() == ".csv") return write_csv(views, sink);
+        (path.extension() == ".npy" ? write_npy : write_png)(views[i], sink);
       });
     }
     const Shape shape(views[i].shape.begin(), views[i].shape.end() - (views[i].complex ? 1 : 0));

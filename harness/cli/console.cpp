@@ -16,7 +16,7 @@
 namespace breakeven {
 namespace {
 
-std::size_t columns_of(int descriptor) {
+std::size_t width_of_terminal(int descriptor) {
   if (isatty(descriptor) == 0) return 0;
   winsize size{};
   return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -39,11 +39,11 @@ void tell(std::string_view line) {
 }
 
 std::size_t output_width() {
-  return std::min<std::size_t>(columns_of(STDOUT_FILENO), 110);
+  return std::min<std::size_t>(width_of_terminal(STDOUT_FILENO), 110);
 }
 
 Progress::Progress(double total_s, double limit_s)
-    : on_terminal_(columns_of(STDERR_FILENO) > 0),
+    : on_terminal_(width_of_terminal(STDERR_FILENO) > 0),
       total_s_(total_s),
       limit_s_(limit_s),
       start_s_(now_s()),
@@ -79,7 +79,7 @@ void Progress::draw() {
   const std::string line =
       fmt::format("[{}{}] {} left  {} {}", std::string(filled, '#'), std::string(length - filled, '.'),
                   clock_text(left_s()), printable(stage_), printable(detail_));
-  write_all(STDERR_FILENO, "\r" + line.substr(0, columns_of(STDERR_FILENO) - 1) + "\x1b[K");
+  write_all(STDERR_FILENO, "\r" + line.substr(0, width_of_terminal(STDERR_FILENO) - 1) + "\x1b[K");
 }
 
 void Progress::clear() {

@@ -5,6 +5,9 @@
 
 namespace breakeven {
 
+/// Throws UsageError.
+ReadOptions read_options(const Options& options);
+
 /// The files of --input, read once, in one working type.
 class Inputs {
  public:

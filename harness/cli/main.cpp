@@ -1,3 +1,4 @@
+#include <csignal>
 #include <new>
 
 #include "harness/cli/commands.hpp"
@@ -11,10 +12,13 @@ int dispatch(int argc, const char* const* argv) {
   const std::optional<Options> options = parse_command_line(argc, argv);
   if (!options) return 0;
   const std::map<std::string_view, int (*)(const Options&)> commands = {
-      {"run", run_command},         {"list", list_command},     {"verify", verify_command},
-      {"compute", compute_command}, {"probe", probe_command},   {"analyze", analyze_command},
-      {"predict", predict_command}, {"diff", diff_command},     {"report", report_command},
-      {"new", new_command},         {"manual", manual_command}, {"completion", completion_command}};
+      {"run", run_command},         {"list", list_command},
+      {"verify", verify_command},   {"compute", compute_command},
+      {"probe", probe_command},     {"analyze", analyze_command},
+      {"predict", predict_command}, {"diff", diff_command},
+      {"report", report_command},   {"new", new_command},
+      {"merge", merge_command},     {"doctor", doctor_command},
+      {"manual", manual_command},   {"completion", completion_command}};
   return commands.at(options->command)(*options);
 }
 
@@ -26,6 +30,7 @@ int end_with(int status, std::string_view message) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
   try {
     return dispatch(argc, argv);
   } catch (const UsageError& error) {

@@ -114,7 +114,7 @@ std::vector<Index> predicted_sizes(const Options& options, double item_bytes, do
 
 int analyze_command(const Options& options) {
   if (options.files.size() != 1) throw UsageError("analyze takes one file of timings");
-  Timings timings = read_timings(options.files.front(), options.unit);
+  Timings timings = read_timings(options.files.front(), options.unit, read_options(options).decimal);
   tell("Read " + timings.description);
   Results results = blank_results(options);
   results.imported = true;

@@ -59,6 +59,21 @@ std::string command_line_of(const std::vector<std::string>& arguments) {
   return line;
 }
 
+// Without `--resume`, and without the given options and their values.
+std::vector<std::string> without(const std::vector<std::string>& arguments,
+                                 const std::vector<std::string>& options) {
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string name = arguments[i].substr(0, arguments[i].find('='));
+    if (std::find(options.begin(), options.end(), name) != options.end()) {
+      if (name == arguments[i]) ++i;
+    } else if (name != "--resume") {
+      kept.push_back(arguments[i]);
+    }
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::vector<CommandHelp> describe_commands() {
@@ -96,7 +111,9 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     throw UsageError(error.what());
   }
   options.command = app.get_subcommands().front()->get_name();
-  options.command_line = command_line_of(arguments);
+  options.command_line = command_line_of(without(arguments, {}));
+  options.plan_line =
+      command_line_of(without(arguments, {"--out", "--shard", "--budget", "--time-limit", "--lang"}));
   return options;
 }
 

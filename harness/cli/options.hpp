@@ -11,6 +11,8 @@ struct Options {
   std::string command;
   /// For the results: the command that repeats the run.
   std::string command_line;
+  /// For `Results::plan`.
+  std::string plan_line;
   std::vector<std::string> workloads;
   bool all = false;
   bool json = false;
@@ -19,6 +21,7 @@ struct Options {
   bool no_refine = false;
   bool one_shot = false;
   bool no_one_shot = false;
+  bool resume = false;
 
   std::string sizes;
   std::string up_to;
@@ -26,6 +29,9 @@ struct Options {
   std::vector<std::string> settings;
   std::vector<std::string> inputs;
   std::string columns;
+  std::string decimal;
+  std::string gaps;
+  std::string skip_lines;
   std::string seed;
 
   std::string series;
@@ -37,6 +43,8 @@ struct Options {
   std::string device_memory;
   std::vector<std::string> plugins;
 
+  std::string cache;
+  std::string shard;
   std::string repeat;
   std::string budget;
   std::string time_limit;

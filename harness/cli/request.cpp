@@ -175,6 +175,8 @@ Job job_from(const Options& options) {
     job.hardware.device = static_cast<Index>(parse_unsigned("--device", options.device, 1023));
   if (!options.device_memory.empty())
     job.hardware.device_memory_bytes = parse_bytes("--device-memory", options.device_memory);
+  if (!options.cache.empty())
+    job.cache = static_cast<Cache>(parse_choice("--cache", options.cache, {"warm", "cold"}));
   check_options_apply(options, job.selection.series);
   job.hardware.isa = cpu::choose_isa(options.isa);
   job.selection.isas = {job.hardware.isa};

@@ -11,6 +11,7 @@
 #include "harness/analysis/analysis.hpp"
 #include "harness/analysis/recorded.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/resuming.hpp"
 #include "harness/cli/run_folder.hpp"
 #include "harness/cli/subject_run.hpp"
 #include "harness/report/terminal.hpp"
@@ -20,10 +21,18 @@ namespace {
 
 constexpr Index most_repeats = 100000;
 
-Results load_recording(const std::filesystem::path& path) {
+// Ends the run: measuring on would only lose more.
+struct CannotSave : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+Results load_recording(const std::filesystem::path& path, Cache cache) {
   Results recorded = load_results(path);
   if (!has_gpu_times(recorded) || recorded.imported)
     throw UsageError(path.string() + ": it holds no times of a GPU");
+  if (recorded.cache != cache) throw UsageError(path.string() + ": it differs from this run in --cache");
+  Results blank;
+  set_against(blank, recorded);  // It throws now rather than at the end.
   return recorded;
 }
 
@@ -49,6 +58,8 @@ class Run {
         job_(job_from(options)) {
     if ((options.refine && options.no_refine) || (options.one_shot && options.no_one_shot))
       throw UsageError("an option and its --no- form contradict each other");
+    if (options.resume && options.out.empty())
+      throw UsageError("--resume needs the --out of the run to finish");
     if (!options.repeat.empty()) job_.repeat = parse_count("--repeat", options.repeat, most_repeats);
     job_.sizes_were_asked = !options.sizes.empty() || !inputs_.empty();
     job_.inputs = inputs_.refs();
@@ -58,70 +69,98 @@ class Run {
     if (!options.against.empty() && options.against != "none") {
       if (configures_gpu(options))
         throw UsageError("a recording cannot follow --device, --device-memory, --streams or --chunk");
-      recorded_ = load_recording(options.against);
+      recorded_ = load_recording(options.against, job_.cache);
       job_.hardware.no_gpu_reason = "--against names a recording in its place";
     }
   }
 
   int execute() {
     catch_interrupts();
-    // A probe that took most of a short budget would leave nothing to measure.
-    const bool probes = !options_.no_probe && (budget_s_ == 0 || budget_s_ >= 2 * probe_effort_s);
-    Progress progress(effort_from(0) + (probes ? probe_effort_s : 0), budget_s_);
+    Progress progress(effort_from(0) + (wants_probe() ? probe_effort_s : 0), budget_s_);
     if (demands_gpu(options_) && !recorded_) {
       const Machine machine = survey_machine(options_, job_, watch_, progress).machine;
       if (!machine.gpu) throw Unavailable("there is no GPU to run on, since " + machine.no_gpu_reason);
     }
     RunFolder folder(options_.out, language_);
     for (const std::string& line : inputs_.descriptions()) tell("Read " + line);
-    survey(probes, progress);
+    survey(options_.resume ? folder.take_over() : std::nullopt, progress);
 
-    bool interrupted = false;
+    int status = 0;
     try {
-      for (std::size_t number = 0; number < plans_.size(); ++number) {
-        sweep(number, progress);
-        progress.clear();
-        if (number + 1 < plans_.size()) folder.save(finished());
-      }
+      for (std::size_t number = 0; number < plans_.size(); ++number) sweep(number, folder, progress);
     } catch (const Interrupted&) {
-      interrupted = true;
-      add_warning(results_, "The run was interrupted; these are the sizes that it finished.");
+      status = 130;
+    } catch (const CannotSave&) {
+      status = 3;
     }
     progress.clear();
     const Results results = finished();
-    folder.save(results);
+    std::string unsaved;
+    try {
+      folder.save(results);
+    } catch (const UsageError& error) {
+      unsaved = error.what();
+    }
     show(results, language_, comparison_text);
+    const std::string remedy = fmt::format("the same command with --resume --out {} finishes the run",
+                                           shell_word(folder.results_path().parent_path().string()));
+    if (!unsaved.empty())
+      throw Unavailable(fmt::format("{}; what was saved before is whole, and {}", unsaved, remedy));
     tell(fmt::format("Report: {}  Data: {}", folder.report_path().string(), folder.results_path().string()));
-    return interrupted ? 130 : status_of(results);
+    if (status != 0) tell("Not all is measured; " + remedy);
+    return status != 0 || plans_.empty() ? status : status_of(results);
   }
 
  private:
+  // A probe that took most of a short budget would leave nothing to measure.
+  [[nodiscard]] bool wants_probe() const {
+    return !options_.no_probe && !plans_.empty() && (budget_s_ == 0 || budget_s_ >= 2 * probe_effort_s);
+  }
+
   [[nodiscard]] double effort_from(std::size_t first) const {
     return std::accumulate(plans_.begin() + static_cast<Index>(first), plans_.end(), 0.0,
                            [](double sum, const SweepPlan& plan) { return sum + plan.effort_s(); });
   }
 
-  void survey(bool probes, Progress& progress) {
+  void survey(std::optional<Results> saved, Progress& progress) {
+    const bool probes = wants_probe() && !saved;
     Job job = job_;
     job.task = probes ? Job::Task::probe : Job::Task::describe;
     job.probe.brief = budget_s_ > 0 && budget_s_ < 10 * probe_effort_s;
     progress.begin_step(probes ? probe_effort_s : 0);
     results_ = survey_machine(options_, job, watch_, progress);
     results_.inputs = inputs_.descriptions();
-    if (!probes && !options_.no_probe)
+    results_.plan = options_.plan_line;
+    results_.cache = job_.cache;
+    std::tie(results_.shard, results_.shard_count) = shard_of(options_);
+    for (const SweepPlan& plan : plans_) results_.unfinished.push_back(plan.subject.label());
+    if (!probes && !options_.no_probe && !plans_.empty())
       add_warning(results_, "The budget left no time for the probe, so no limits are shown.");
+    if (saved) results_ = resumed(std::move(*saved), results_);
+    std::erase_if(plans_, [&](const SweepPlan& plan) {
+      return std::ranges::find(results_.unfinished, plan.subject.label()) == results_.unfinished.end();
+    });
     job_.hardware.no_gpu_reason = results_.machine.no_gpu_reason;
     if (results_.machine.gpu || !wants_gpu_ || recorded_) return;
 
-    if (options_.against.empty() && std::filesystem::exists(shipped_recording()))
-      recorded_ = load_recording(shipped_recording());
+    if (options_.against.empty() && job_.cache == Cache::warm && std::filesystem::exists(shipped_recording()))
+      recorded_ = load_recording(shipped_recording(), job_.cache);
     progress.clear();
     tell(fmt::format("There is no GPU to use, since {}. {}", results_.machine.no_gpu_reason,
                      recorded_ ? "This CPU is set against a GPU recorded on another machine."
                                : "Only the CPU is measured."));
   }
 
-  void sweep(std::size_t number, Progress& progress) {
+  // Saving takes a twenty-fifth of the time at most.
+  void save_now_and_then(RunFolder& folder) try {
+    if (now_s() < next_save_s_) return;
+    const double took_s = elapsed_s([&] { folder.save_data(finished()); });
+    next_save_s_ = now_s() + 24 * took_s;
+  } catch (const UsageError& error) {
+    throw CannotSave(error.what());
+  }
+
+  void sweep(std::size_t number, RunFolder& folder, Progress& progress) {
     const SweepPlan& plan = plans_[number];
     Job job = job_;
     if (budget_s_ > 0) {
@@ -130,13 +169,17 @@ class Run {
     }
     const Extras extras{.refines = options_.refine || (!job.sizes_were_asked && !options_.no_refine),
                         .one_shot = options_.one_shot || (options_.series.empty() && !options_.no_one_shot),
-                        .recorded = recorded_ ? &*recorded_ : nullptr};
+                        .recorded = recorded_ ? &*recorded_ : nullptr,
+                        .on_size_done = [&] { save_now_and_then(folder); }};
     measure_subject(plan, job, extras, watch_, progress, results_);
+    std::erase(results_.unfinished, plan.subject.label());
+    progress.clear();
   }
 
   [[nodiscard]] Results finished() const {
     Results results = results_;
     if (recorded_) set_against(results, *recorded_);
+    if (!results.unfinished.empty()) add_warning(results, unfinished_warning);
     warn_of_load(results, load_.cores_used_by_others());
     results.usage = usage_since(start_s_);
     if (budget_s_ > 0 && now_s() - start_s_ > 1.1 * budget_s_ + 1) {
@@ -172,6 +215,7 @@ class Run {
   Results results_;
   cpu::LoadMeter load_;
   double start_s_ = now_s();
+  double next_save_s_ = 0;
 };
 
 }  // namespace

@@ -50,9 +50,19 @@ void RunFolder::keep_earlier_run() const {
   tell("The earlier run in this folder is now in " + shelf.string());
 }
 
-void RunFolder::save(const Results& results) {
+std::optional<Results> RunFolder::take_over() {
+  if (!fs::exists(results_path())) return std::nullopt;
+  has_saved_ = true;
+  return load_results(results_path());
+}
+
+void RunFolder::save_data(const Results& results) {
   if (!std::exchange(has_saved_, true)) keep_earlier_run();
   replace_file(results_path(), results_text(results));
+}
+
+void RunFolder::save(const Results& results) {
+  save_data(results);
   const Speaking speaking(language_);
   replace_file(report_path(), html_text(compose_report({results})));
 }

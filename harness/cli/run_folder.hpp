@@ -15,6 +15,10 @@ class RunFolder {
 
   /// The first time, an earlier run's files move to a folder beside them.
   void save(const Results& results);
+  /// Only results.json.
+  void save_data(const Results& results);
+  /// The results that are there, which the next `save` then replaces. Nothing if there are none.
+  std::optional<Results> take_over();
 
   [[nodiscard]] std::filesystem::path report_path() const { return folder_ / "report.html"; }
   [[nodiscard]] std::filesystem::path results_path() const { return folder_ / "results.json"; }

@@ -40,7 +40,9 @@ class SubjectRun {
     progress_.begin_stage(plan_.subject.label());
     sweep_plan(1 - for_one_shots - (has_gpu && extras_.refines ? refining_share : 0));
     const std::vector<Measurement> warm =
-        extras_.one_shot ? rows_for_one_shots() : std::vector<Measurement>();
+        extras_.one_shot && !has_row([](const Measurement& row) { return is_one_shot(row.series); })
+            ? rows_for_one_shots()
+            : std::vector<Measurement>();
     if (has_gpu && extras_.refines) refine(1 - for_one_shots);
     if (!warm.empty()) take_one_shots(warm);
   }
@@ -49,9 +51,19 @@ class SubjectRun {
   [[nodiscard]] bool has_budget() const { return job_.budget_s > 0; }
   [[nodiscard]] double spent_s() const { return now_s() - start_s_; }
 
-  // Until this share of the subject's budget is spent.
-  void sweep(const std::vector<Index>& sizes, double share, const Send& on_row_or_size) {
+  [[nodiscard]] bool has_row(const RowFilter& filter) const {
+    return std::ranges::any_of(results_.measurements,
+                               [&](const Measurement& row) { return plan_.subject == row && filter(row); });
+  }
+
+  // The sizes that have no rows yet, until this share of the subject's budget is spent.
+  void sweep(std::vector<Index> sizes, double share, const Send& on_row_or_size) {
+    std::erase_if(sizes, [&](Index size) {
+      return has_row([&](const Measurement& row) { return row.size == size && !is_one_shot(row.series); });
+    });
+    if (sizes.empty()) return;
     Job job = job_;
+    job.measures_energy = sizes.back() == plan_.sizes.back();
     job.task = Job::Task::sweep;
     job.sizes = sizes;
     if (has_budget()) {
@@ -64,7 +76,8 @@ class SubjectRun {
       if (message.machine)
         results_.machine.build.insert(message.machine->build.begin(), message.machine->build.end());
       if (!message.row) return;
-      if (message.kind != Message::Kind::working) return on_row_or_size(message);
+      if (message.kind != Message::Kind::working) on_row_or_size(message);
+      if (message.kind == Message::Kind::size_done) extras_.on_size_done();
       progress_.set_detail(count_text(message.row->size) + " " + message.row->series);
     };
     run_sweep(job, watch);

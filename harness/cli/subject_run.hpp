@@ -12,9 +12,12 @@ struct Extras {
   bool one_shot = false;
   /// What stands in for the GPU, or null.
   const Results* recorded = nullptr;
+  /// Is called after each size, while no clock runs.
+  std::function<void()> on_size_done;
 };
 
-/// The plan's sizes and then the extras, within the job's budget. Rows go into `results` as they come.
+/// The plan's sizes and then the extras, within the job's budget. Rows go into `results` as they come, and
+/// what is there already is not measured again.
 void measure_subject(const SweepPlan& plan, const Job& job, const Extras& extras, const Watch& watch,
                      Progress& progress, Results& results);
 

@@ -41,6 +41,15 @@ double SweepPlan::effort_s() const {
   return std::accumulate(efforts_s.begin(), efforts_s.end(), 0.0);
 }
 
+std::pair<Index, Index> shard_of(const Options& options) {
+  if (options.shard.empty()) return {0, 0};
+  const std::vector<std::string> parts = split(options.shard, '/');
+  if (parts.size() != 2 || parts[0] == "0")
+    throw UsageError(fmt::format("--shard: write I/N with I from 1 to N, not {}", in_quotes(options.shard)));
+  const Index count = parse_count("--shard", parts[1], 1000);
+  return {parse_count("--shard", parts[0], count), count};
+}
+
 std::vector<Index> asked_sizes(const Options& options, const Workload& workload, const Inputs& inputs) {
   if (options.sizes.empty()) return {};
   std::vector<Index> sizes = parse_counts("--sizes", options.sizes);
@@ -57,7 +66,9 @@ std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Ent
     throw UsageError("--up-to goes with neither --sizes nor --input");
   const Index up_to_bytes = options.up_to.empty() ? 256 * mebi : parse_bytes("--up-to", options.up_to);
   std::vector<SweepPlan> plans;
+  const auto [shard, shard_count] = shard_of(options);
   for (const Entry& entry : entries) {
+    if (shard_count > 0 && (&entry - entries.data()) % shard_count + 1 != shard) continue;
     const Workload& workload = *entry.workload;
     std::vector<Type> dtypes = choose_dtypes(options, workload);
     if (dtypes.empty()) dtypes = {inputs.empty() ? dtypes_of(workload).at(0) : inputs.dtype()};

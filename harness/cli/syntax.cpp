@@ -20,13 +20,24 @@ void add(CLI::App* command, const char* name, std::vector<std::string>& target, 
   command->add_option(name, target, help)->type_name(type)->allow_extra_args(false)->check(not_empty());
 }
 
+void add_decimal(CLI::App* command, Options& options) {
+  add(command, "--decimal", options.decimal, "point|comma",
+      "The text's decimal mark; the other may part thousands. Default: detect it");
+}
+
 void add_problem(CLI::App* command, Options& options) {
   add(command, "--dtype", options.dtype, "TYPE",
       "f32 or f64. Default: f32, a binary file's own type, f64 for text");
   add(command, "--set", options.settings, "NAME=VALUE[,...]",
       "A parameter; several values, or a range such as 1..512, sweep it");
-  add(command, "--input", options.inputs, "FILE", "Your data, .npy or CSV, a row per vector; once per array");
+  add(command, "--input", options.inputs, "FILE",
+      "Your data, a row per vector: .npy, CSV, .fvecs, PNG, JPEG; - is standard input. Once per array");
   add(command, "--columns", options.columns, "LIST", "The columns to take, by name or by number from 0: 0-3");
+  add_decimal(command, options);
+  add(command, "--gaps", options.gaps, "drop|nan",
+      "For rows of text with a cell that is empty or no number. Default: refuse them");
+  add(command, "--skip-lines", options.skip_lines, "N",
+      "Lines to pass over first, such as a header of numbers");
   add(command, "--seed", options.seed, "N", "For generated data. Default: 1");
 }
 
@@ -69,6 +80,7 @@ void add_offline_commands(CLI::App& app, Options& options) {
       ->add_option("file", options.files, "CSV with the columns size, series and seconds, a row per sample")
       ->type_name("FILE");
   add(analyze, "--unit", options.unit, "s|ms|us|ns", "Of the times, if the header does not say");
+  add_decimal(analyze, options);
   analyze->footer(
       "A series' name begins with cpu or gpu. Example:\n  breakeven analyze timings.csv --out mine");
 
@@ -105,6 +117,13 @@ void add_offline_commands(CLI::App& app, Options& options) {
   diff->add_flag("--json", options.json, "As JSON");
   diff->footer("Example:\n  breakeven diff old new --fail-on-regression 5%");
 
+  CLI::App* merge = app.add_subcommand("merge", "Join shards, or one machine's CPU with another's GPU");
+  merge->add_option("files", options.files, "A results.json for each shard; or the CPU's, and then the GPU's")
+      ->type_name("FILE");
+  add(merge, "--out", options.out, "DIR", "For results.json and report.html. Default: runs/DATE-TIME");
+  add_language(merge, options);
+  merge->footer("Example:\n  breakeven merge shards/*/results.json --out whole");
+
   CLI::App* report =
       app.add_subcommand("report", "A report in HTML, Markdown and LaTeX, with figures and CSV");
   report->add_option("files", options.files, "A results.json; several compare their machines")
@@ -126,6 +145,10 @@ void add_helping_commands(CLI::App& app, Options& options) {
       "seven_point (a stencil)");
   fresh->footer("Example:\n  breakeven new my_kernel --out my_kernel --like hypotenuse");
 
+  CLI::App* doctor = app.add_subcommand("doctor", "What is wrong with this machine or build, and the remedy");
+  add(doctor, "--device", options.device, "N", "The GPU's number. Default: 0");
+  doctor->footer("Example:\n  breakeven doctor");
+
   app.add_subcommand("manual", "Print the manual page")->footer("Example:\n  breakeven manual | man -l -");
   app.add_subcommand("completion", "Print the completion script for bash")
       ->footer("Example:\n  source <(breakeven completion)");
@@ -144,6 +167,11 @@ void add_commands(CLI::App& app, Options& options) {
   add(run, "--against", options.against, "FILE|none",
       "Take the GPU's figures from this results.json, or from no recording");
   add(run, "--out", options.out, "DIR", "For results.json and report.html. Default: runs/DATE-TIME");
+  add(run, "--cache", options.cache, "warm|cold",
+      "cold evicts the data on both sides before each call. Default: warm");
+  add(run, "--shard", options.shard, "I/N",
+      "Only the I-th of N shares of the workloads, from 1; merge joins them");
+  run->add_flag("--resume", options.resume, "Finish the run that the same command left in --out");
   run->add_flag("--no-probe", options.no_probe, "Do not measure the machine's limits");
   run->add_flag("--refine", options.refine, "Add sizes around each crossing, even with --sizes or --input");
   run->add_flag("--no-refine", options.no_refine, "Do not add any");
@@ -172,7 +200,7 @@ void add_commands(CLI::App& app, Options& options) {
   add(compute, "--on", options.on, "SERIES", "A series, or cpu, gpu or auto. Default: auto");
   add(compute, "--machine", options.machine, "FILE",
       "This machine's results.json, by which auto chooses. Default: $BREAKEVEN_RESULTS, or else the CPU");
-  add(compute, "--output", options.output, "FILE", ".npy or .csv. Default: CSV on standard output");
+  add(compute, "--output", options.output, "FILE", ".npy, .csv or .png. Default: CSV on standard output");
   add_execution(compute, options);
   compute->footer(
       "Example:\n  breakeven compute pairwise --input points.csv --set metric=cosine --on gpu --output "

@@ -170,7 +170,7 @@ class Runner::State {
     Bench& bench = *prepared.bench;
     const std::string name(prepared.choice.series);
     prepared.on_gpu = !is_cpu_series(name);
-    if (prepared.on_gpu) process_.require_gpu(row != nullptr ? gpu_name_of(*results_) : "");
+    if (prepared.on_gpu) process_.require_gpu(row != nullptr ? gpu_name_of(*results_, *row) : "");
     const Contender contender =
         contender_for(entry_, dtype, {.series = {name}, .isas = {process_.host().isa}},
                       row != nullptr ? row->variant : "", process_.rig());

@@ -54,13 +54,16 @@ ChildProcess::ChildProcess(std::string_view first_line) {
     fcntl(socket_.number(), F_SETFD, FD_CLOEXEC);
     id_ = spawn_self(theirs.number());
   }
+  send_line(first_line);
+}
+
+void ChildProcess::send_line(std::string_view line) const {
   // If the child is gone already, `wait` tells why.
-  while (!first_line.empty()) {
-    const ssize_t sent = send(socket_.number(), first_line.data(), first_line.size(), MSG_NOSIGNAL);
+  while (!line.empty()) {
+    const ssize_t sent = send(socket_.number(), line.data(), line.size(), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) break;
-    first_line.remove_prefix(std::max<ssize_t>(sent, 0));
+    line.remove_prefix(std::max<ssize_t>(sent, 0));
   }
-  shutdown(socket_.number(), SHUT_WR);
 }
 
 ChildProcess::~ChildProcess() {

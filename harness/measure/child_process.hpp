@@ -18,6 +18,8 @@ class ChildProcess {
   /// Kills the child if it still runs.
   ~ChildProcess();
 
+  /// `line` ends in its line break.
+  void send_line(std::string_view line) const;
   /// The next line, or nothing if none came in time or the child has closed its end.
   std::optional<std::string> read_line(int timeout_ms);
   [[nodiscard]] bool has_closed() const { return closed_; }

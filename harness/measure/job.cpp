@@ -40,6 +40,8 @@ void fields(auto field, Job& job) {
   field("sizes", job.sizes);
   field("sizes_were_asked", job.sizes_were_asked);
   field("seed", job.seed);
+  field("cache", job.cache);
+  field("measures_energy", job.measures_energy);
   field("repeat", job.repeat);
   field("budget_s", job.budget_s);
   field("run_left_s", job.run_left_s);

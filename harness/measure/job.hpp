@@ -52,6 +52,9 @@ struct Job {
   /// Slow series then run at every size.
   bool sizes_were_asked = false;
   std::uint64_t seed = 1;
+  Cache cache = Cache::warm;
+  /// At the last size.
+  bool measures_energy = false;
   /// Zero: until the median is sharp.
   Index repeat = 0;
   /// This job's part of the budget, and what is left of all of it. Zero: there is none.
@@ -76,7 +79,7 @@ struct Message {
   enum class Kind : std::uint8_t {
     working,    ///< On `row` from now on; if the child dies, that row is to blame.
     row,        ///< `row` is final.
-    size_done,  ///< All rows of `row.size` have been sent.
+    size_done,  ///< All rows of `row.size` have been sent. The child waits for an empty line.
     warning,
     machine,  ///< `machine` and `probe` so far.
     error,    ///< The child is about to end, for the reason in `text`, with `status`.

@@ -1,5 +1,6 @@
 // One call in this new process, with all that a program must do before its first one.
 #include "common/parameters.hpp"
+#include "cpu/eviction.hpp"
 #include "harness/measure/tasks.hpp"
 #include "harness/measure/trial.hpp"
 
@@ -11,6 +12,8 @@ void one_shot_task(const Job& job, const Entry& entry, const Send& send) {
   Rig rig({.isa = job.hardware.isa, .no_gpu_reason = "it is not open yet"}, job.selection);
   const Request request = request_for(*entry.workload, job.subject, job.sizes.front(), data.shapes());
   Bench bench(rig, *entry.workload, request, data.source());
+  if (job.cache == Cache::cold)
+    cpu::evict(bench.workspace(), bench.workspace().buffers(), rig.host().cache_bytes);
   rig.pool().settle();
 
   const double start_s = now_s();

@@ -3,7 +3,9 @@
 #include <limits>
 
 #include "common/statistics.hpp"
+#include "harness/measure/cold_series.hpp"
 #include "harness/measure/effort.hpp"
+#include "harness/measure/energy.hpp"
 #include "harness/measure/phases.hpp"
 #include "harness/measure/trial.hpp"
 
@@ -36,7 +38,10 @@ void Race::visit(const Contender& contender, const Tuning& tuning, Measurement& 
   if (now_s() > deadline_s_) throw Unavailable(budget_spent);
   send_({.kind = Message::Kind::working, .row = contender.row(row, row.size, bench_.problem())});
   bench_.rig().pool().settle();
-  with_series(bench_, contender, tuning, row, action);
+  with_series(bench_, contender, tuning, row, [&](Series& series) {
+    ColdSeries cold(series, *contender.series, bench_);
+    action(cache_ == Cache::cold ? cold : series);
+  });
 }
 
 Tuning Race::tune(const Contender& contender, const SearchSpace& space, const Measurement& row,
@@ -66,6 +71,9 @@ void Race::enter(const Contender& contender, Measurement row, std::optional<Tuni
     bench_.rig().pool().settle();
     rival.call_s = call_s < slow_call_s ? estimate_call_s(series) : call_s;
     rival.row.tuning = series.tuning();
+    const gpu::Device* device = contender.series->side == Side::cpu ? nullptr : &bench_.site().device();
+    rival.row.clock_hz = device != nullptr ? device->clock_hz() : cpu::clock_hz();
+    if (device != nullptr) rival.row.throttled_by = device->throttling();
     trace_phases(series, rival.call_s, rival.row);
   };
 
@@ -104,13 +112,40 @@ void Race::learn_from(const Rival& rival, const Contender& contender, const Tuni
   if (best_s == 0 || rival.call_s < best_s) best_s = rival.call_s;
 }
 
-std::vector<Measurement> Race::finish(Index repeat) {
+void Race::measure_energies(double until_s) {
+  cpu::EnergyMeter meter;
+  gpu::Device* device = bench_.rig().gpu() != nullptr ? &bench_.rig().gpu()->device() : nullptr;
+  using Filter = bool (*)(const SeriesInfo&);
+  constexpr Filter filters[] = {
+      [](const SeriesInfo& series) { return series.side == Side::cpu; },
+      [](const SeriesInfo& series) { return series.side == Side::gpu && series.data == Data::ordinary; },
+      [](const SeriesInfo& series) { return series.name == "gpu/resident"; }};
+  for (const Filter allows : filters) {
+    Rival* fastest = nullptr;
+    for (Rival& rival : rivals_) {
+      if (rival.row.is_timed() && allows(*series_info(rival.row.series)) &&
+          (fastest == nullptr || rival.row.median_s < fastest->row.median_s))
+        fastest = &rival;
+    }
+    if (fastest == nullptr ||
+        now_s() + energy_effort_s + 3 * fastest->call_s > std::min(until_s, deadline_s_))
+      continue;
+    gpu::Device* used = is_cpu_series(fastest->row.series) ? nullptr : device;
+    if (!meter.energy_j() && (used == nullptr || !used->energy_j())) continue;
+    fastest->visit(fastest->row, [&](Series& series) {
+      measure_energy(series, fastest->call_s, meter, used, fastest->row);
+    });
+  }
+}
+
+std::vector<Measurement> Race::finish(Index repeat, double energy_until_s) {
   std::optional<double> fewest_done_s;
   sample(rivals_, {repeat, [&] {
                      if (!fewest_done_s) fewest_done_s = now_s();
                      return now_s() - *fewest_done_s < allowance_s_ - optional_s_;
                    }});
   if (fewest_done_s) optional_s_ += now_s() - *fewest_done_s;
+  if (energy_until_s > now_s() && cache_ == Cache::warm) measure_energies(energy_until_s);
 
   std::vector<Measurement> rows;
   for (Rival& rival : rivals_) {
@@ -118,6 +153,8 @@ std::vector<Measurement> Race::finish(Index repeat) {
     if (row.status != Status::ok) {
       // No time of any kind stands beside a result that was not verified.
       row.setup_s = row.first_call_s = row.max_error = row.mean_error = std::nullopt;
+      row.median_s.reset();
+      row.samples_s.clear();
       row.phases.reset();
       row.timeline.clear();
     } else if (row.tuning.gpu_share > 0) {

@@ -10,15 +10,20 @@ class Race {
  public:
   /// Searches and samples past the fewest share `allowance_s`. Past `deadline_s`, on the clock of `now_s`,
   /// the race throws Unavailable: a size with only some of its series would bias the verdict.
-  Race(Bench& bench, double allowance_s, double deadline_s, Send send)
-      : bench_(bench), allowance_s_(allowance_s), deadline_s_(deadline_s), send_(std::move(send)) {}
+  Race(Bench& bench, Cache cache, double allowance_s, double deadline_s, Send send)
+      : bench_(bench),
+        cache_(cache),
+        allowance_s_(allowance_s),
+        deadline_s_(deadline_s),
+        send_(std::move(send)) {}
 
   /// `row` is the contender's, without a result; one that is not ok is only passed through. `tuning` is what
   /// the contender chose at the last size, and becomes what it chooses now.
   void enter(const Contender& contender, Measurement row, std::optional<Tuning>& tuning, Index searches_left);
 
-  /// The rows, in the order of entry.
-  std::vector<Measurement> finish(Index repeat);
+  /// The rows, in the order of entry. Until `energy_until_s`, it also measures the energy of the fastest
+  /// series on the CPU, from ordinary memory, and on resident data.
+  std::vector<Measurement> finish(Index repeat, double energy_until_s);
 
   /// The time spent on searches and on samples past the fewest: what was used of the allowance.
   [[nodiscard]] double optional_s() const { return optional_s_; }
@@ -30,7 +35,10 @@ class Race {
               Index searches_left);
   void learn_from(const Rival& rival, const Contender& contender, const Tuning& tuning);
 
+  void measure_energies(double until_s);
+
   Bench& bench_;
+  Cache cache_;
   double allowance_s_;
   double deadline_s_;
   Send send_;

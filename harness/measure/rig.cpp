@@ -18,22 +18,26 @@ void require_host_memory(Index needed_bytes, const char* purpose) {
   if (needed_bytes < 16 * mebi) return;  // Not worth asking the kernel.
   const Index available_bytes = cpu::available_memory_bytes();
   if (needed_bytes + 256 * mebi <= available_bytes) return;
-  throw Unavailable(fmt::format("needs {} of host memory for {}, and {} are free",
-                                bytes_text(static_cast<double>(needed_bytes)), purpose,
-                                bytes_text(static_cast<double>(available_bytes))));
+  throw Unavailable(fmt::format("needs {} ({} bytes) of host memory for {}, and {} are free",
+                                bytes_text(static_cast<double>(needed_bytes)), grouped_digits(needed_bytes),
+                                purpose, bytes_text(static_cast<double>(available_bytes))));
 }
 
 Problem problem_that_fits(const Workload& workload, const Request& request) {
   Problem problem = plan_problem(workload, request);
-  const Traffic traffic = traffic_of(problem);
-  // In-out buffers are held twice, which is how they are counted as traffic.
-  const Index bytes = traffic.read_bytes + traffic.written_bytes;
-  // The reference of uncuttable work is held whole, in twice the precision.
-  require_host_memory(problem.uncuttable.empty() ? bytes : 3 * bytes, "its data");
+  require_host_memory(host_bytes_for(problem), "its data");
   return problem;
 }
 
 }  // namespace
+
+Index host_bytes_for(const Problem& problem) {
+  const Traffic traffic = traffic_of(problem);
+  // In-out buffers are held twice, which is how they are counted as traffic.
+  const Index bytes = traffic.read_bytes + traffic.written_bytes;
+  // The reference of uncuttable work is held whole, in twice the precision.
+  return problem.uncuttable.empty() ? bytes : 3 * bytes;
+}
 
 void require_named(const std::string& gpu_name, const std::string& wanted) {
   if (!wanted.empty() && gpu_name != wanted)

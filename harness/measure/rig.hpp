@@ -8,6 +8,9 @@
 
 namespace breakeven {
 
+/// What a Bench holds in ordinary memory.
+Index host_bytes_for(const Problem& problem);
+
 /// Throws Unavailable if `wanted` is another name, and not empty.
 void require_named(const std::string& gpu_name, const std::string& wanted);
 

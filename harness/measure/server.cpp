@@ -11,10 +11,12 @@
 namespace breakeven {
 namespace {
 
-std::string read_to_end(int socket) {
+// The main process sends nothing more until it has had an answer.
+std::string read_line(int socket) {
   std::string text;
   std::array<char, 4096> piece{};
-  for (ssize_t got = 0; (got = read(socket, piece.data(), piece.size())) > 0;) text.append(piece.data(), got);
+  for (ssize_t got = 0; !text.ends_with('\n') && (got = read(socket, piece.data(), piece.size())) > 0;)
+    text.append(piece.data(), got);
   return text;
 }
 
@@ -42,13 +44,14 @@ int serve_job() {
 
   const Send send = [&](const Message& message) {
     if (!write_all(socket, encode(message))) _exit(1);
+    if (message.kind == Message::Kind::size_done && read_line(socket).empty()) _exit(1);
   };
   const auto give_up = [&](const std::exception& error, int status) {
     send({.kind = Message::Kind::error, .text = error.what(), .status = status});
     return status;
   };
   try {
-    do_job(decode_job(read_to_end(socket)), send);
+    do_job(decode_job(read_line(socket)), send);
     send({.kind = Message::Kind::finished});
     return 0;
   } catch (const UsageError& error) {

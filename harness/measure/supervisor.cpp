@@ -48,6 +48,8 @@ std::optional<Fault> run_child(const Job& job, const Watch& watch) {
       if (message.kind == Message::Kind::error) error = message;
       finished = message.kind == Message::Kind::finished;
       watch.on_message(message);
+      // So the results are saved while no clock runs.
+      if (message.kind == Message::Kind::size_done) child.send_line("\n");
     } else if (now_s() - heard_s > watch.silence_limit_s) {
       return fault_in(working,
                       "it was stopped after " + seconds_text(watch.silence_limit_s) +

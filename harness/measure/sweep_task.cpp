@@ -138,13 +138,15 @@ class Sweep {
       return contender.unavailable.empty() &&
              !search_space(contender, bench.workspace(), rig_.host()).moves.empty();
     };
-    Race race(bench, optional_s, job_.run_left_s > 0 ? start_s_ + job_.run_left_s : HUGE_VAL, send_);
+    Race race(bench, job_.cache, optional_s, job_.run_left_s > 0 ? start_s_ + job_.run_left_s : HUGE_VAL,
+              send_);
     for (auto next = contenders_.begin(); next != contenders_.end(); ++next) {
       const auto number = next - contenders_.begin();
       race.enter(*next, blank[number], tunings_[number], std::count_if(next, contenders_.end(), searches));
     }
-    std::vector<Measurement> rows = race.finish(job_.repeat);
-    warn_of_throttling();
+    const bool with_energy = job_.measures_energy && step + 1 == job_.sizes.size();
+    const double end_s = job_.budget_s > 0 ? start_s_ + job_.budget_s : HUGE_VAL;
+    std::vector<Measurement> rows = race.finish(job_.repeat, with_energy ? end_s : 0);
 
     for (std::size_t number = 0; number < rows.size() && !job_.sizes_were_asked; ++number) {
       if (rows[number].median_s.value_or(0) < too_slow_s) continue;
@@ -155,14 +157,6 @@ class Sweep {
     last_needed_s_ = now_s() - begun_s - race.optional_s();
     last_work_ = work;
     return rows;
-  }
-
-  void warn_of_throttling() {
-    const std::string cause = rig_.gpu() != nullptr ? rig_.gpu()->device().throttling() : "";
-    if (cause.empty()) return;
-    send_({.text = fmt::format(
-               "The GPU's clock was held down by {} during {}, so its times may be slower than its best.",
-               cause, workload_.name)});
   }
 
   const Job& job_;

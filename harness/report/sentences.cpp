@@ -124,4 +124,10 @@ std::string gpu_text(const Machine& machine) {
                  has_link ? fmt::format("PCIe {} x{}", device.link_generation, device.link_width) : ""});
 }
 
+std::string cache_note(const Results& results) {
+  return results.cache == Cache::cold
+             ? tr("Caches were cold: the data was evicted on both sides before each call.")
+             : tr("Caches were warm on both sides.");
+}
+
 }  // namespace breakeven

@@ -49,4 +49,7 @@ std::string cpu_text(const HostInfo& host);
 /// Or why there is none.
 std::string gpu_text(const Machine& machine);
 
+/// Whether the caches were warm.
+std::string cache_note(const Results& results);
+
 }  // namespace breakeven

@@ -23,6 +23,23 @@ std::string speed_up_cell(const Measurement* base, const Measurement* row) {
   return marked((ratio < 0.1 ? fmt::format("{:.2g}", ratio) : three_digits(ratio)) + "x", row->source);
 }
 
+// The sides in whose caches the data fits, and so stays from one call to the next.
+std::string cache_cell(const Results& results, const Measurement& row) {
+  if (results.cache == Cache::cold || !results.prediction.empty() || row.working_set_bytes == 0) return "";
+  const std::optional<DeviceInfo>& gpu = gpu_machine(results).gpu;
+  const bool on_gpu = gpu && row.working_set_bytes <= gpu->cache_bytes;
+  if (row.working_set_bytes <= results.machine.cpu.cache_bytes) return on_gpu ? tr("both") : "CPU";
+  return on_gpu ? "GPU" : "";
+}
+
+std::string energy_cell(std::optional<double> energy_j, Origin source) {
+  if (!energy_j) return "";
+  return marked(*energy_j < 1e-3 ? three_digits(1e6 * *energy_j) + " uJ"
+                                 : (*energy_j < 1 ? three_digits(1e3 * *energy_j) + " mJ"
+                                                  : three_digits(*energy_j) + " J"),
+                source);
+}
+
 std::string error_text(double error) {
   return error == 0 ? "0" : fmt::format("{:.1e}", error);
 }
@@ -65,7 +82,8 @@ Table size_table(const Results& results, const Rows& rows, std::size_t most_rows
                           {tr("vs serial")},
                           {tr("vs best CPU")},
                           {title_of(from_pinned())},
-                          {tr("CPU vs serial")}}};
+                          {tr("CPU vs serial")},
+                          {tr("in cache"), false}}};
   const bool has_end_to_end = std::any_of(rows.sizes().begin(), rows.sizes().end(), [&](Index size) {
     return rows.fastest_at(size, end_to_end().allows) != nullptr;
   });
@@ -80,7 +98,8 @@ Table size_table(const Results& results, const Rows& rows, std::size_t most_rows
         {count_text(size), time_cell(rows, size, on_cpu), mode_cell(cpu),
          time_cell(rows, size, kernel_only().allows), time_cell(rows, size, end_to_end().allows),
          mode_cell(gpu), speed_up_cell(serial, gpu), speed_up_cell(cpu, gpu),
-         time_cell(rows, size, only_pinned), has_end_to_end ? "" : speed_up_cell(serial, cpu)});
+         time_cell(rows, size, only_pinned), has_end_to_end ? "" : speed_up_cell(serial, cpu),
+         cache_cell(results, *rows.at(size).front())});
   }
   table.drop_empty_columns();
   return table;
@@ -99,7 +118,9 @@ Table series_table(const Results& results, const Rows& rows) {
                           {tr("of limit"), false},
                           {tr("tuning"), false},
                           {tr("largest error")},
-                          {tr("mean error")}}};
+                          {tr("mean error")},
+                          {tr("CPU energy")},
+                          {tr("GPU energy")}}};
   for (const Measurement* row : rows.timed_at(rows.sizes().back())) {
     const auto time = [&](double seconds) {
       return marked(seconds > 0 ? seconds_text(seconds) : "", row->source);
@@ -110,13 +131,14 @@ Table series_table(const Results& results, const Rows& rows) {
     const Phases phases = row->phases.value_or(Phases{});
     const bool can_overlap = row->tuning.streams > 1 && phases.upload_s + phases.download_s > 0;
     const bool is_on_bus = phases.kernel_s > 0 && row->tuning.mapped != Mapped::none;
-    table.rows.push_back({rows.name_of(*row), time(time_of(*row)), time(phases.upload_s),
-                          is_on_bus ? tr("with bus {}", time(phases.kernel_s)) : time(phases.kernel_s),
-                          time(phases.download_s),
-                          marked(can_overlap ? percent_text(phases.overlap) : "", row->source),
-                          marked(row->limit_share ? percent_text(*row->limit_share) : "", row->source),
-                          std::string(translated(row->limit)), row->setting.empty() ? "" : tuning_text(*row),
-                          error(row->max_error), error(row->mean_error)});
+    table.rows.push_back(
+        {rows.name_of(*row), time(time_of(*row)), time(phases.upload_s),
+         is_on_bus ? tr("with bus {}", time(phases.kernel_s)) : time(phases.kernel_s),
+         time(phases.download_s), marked(can_overlap ? percent_text(phases.overlap) : "", row->source),
+         marked(row->limit_share ? percent_text(*row->limit_share) : "", row->source),
+         std::string(translated(row->limit)), row->setting.empty() ? "" : tuning_text(*row),
+         error(row->max_error), error(row->mean_error), energy_cell(row->cpu_energy_j, row->source),
+         energy_cell(row->gpu_energy_j, row->source)});
   }
   table.drop_empty_columns();
   return table;

@@ -114,7 +114,8 @@ std::string comparison_text(const Results& results, std::size_t width) {
     }
   }
   text += spaced(table_text(intensity_table(results), "")) + verdict_tables_text(results);
-  for (const std::string& note : {marks_note(results), start_up_text(results), model_text(results.model)})
+  for (const std::string& note :
+       {marks_note(results), cache_note(results), start_up_text(results), model_text(results.model)})
     text += paragraph(note, width);
   for (const Subject& subject : subjects)
     text += "\n" + paragraph(tr("{}: {}", subject.label(), conclusion(results, subject)), width);

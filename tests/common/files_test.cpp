@@ -1,51 +1,11 @@
-#include <fmt/format.h>
-#include <gmock/gmock.h>
-#include <breakeven/workload.hpp>
-
 #include <cmath>
 
 #include "common/files/npy.hpp"
 #include "common/random.hpp"
-#include "tests/support/program.hpp"
+#include "tests/common/files_fixture.hpp"
 
 namespace breakeven::testing {
 namespace {
-
-using namespace std::string_literals;
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::ThrowsMessage;
-
-class Files : public ::testing::Test {
- protected:
-  [[nodiscard]] Array read(std::string_view contents, std::string_view columns = {}) const {
-    sandbox_.write("data", contents);
-    return read_array(sandbox_.path("data"), columns);
-  }
-
-  void expect_refusal(const std::string& contents, const char* message) const {
-    EXPECT_THAT([&] { std::ignore = read(contents); },
-                ThrowsMessage<UsageError>(::testing::AllOf(HasSubstr("data: "), HasSubstr(message))))
-        << contents;
-  }
-
-  template <class T = double>
-  static std::vector<T> values(const Array& array) {
-    const auto* first = reinterpret_cast<const T*>(array.bytes.data());
-    return {first, first + element_count(array.shape)};
-  }
-
-  static std::string npy(const std::string& descr, const std::string& shape, const std::string& data,
-                         bool fortran = false, char version = 1) {
-    const std::string header = fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': {}, }}\n", descr,
-                                           fortran ? "True" : "False", shape);
-    return "\x93NUMPY"s + version + '\0' + static_cast<char>(header.size()) +
-           std::string(version == 1 ? 1 : 3, '\0') + header + data;
-  }
-
- private:
-  Sandbox sandbox_;
-};
 
 TEST_F(Files, TextAsPeopleSaveItGivesTheSameArray) {
   const std::string forms[] = {"1.5,2\n-3,4e2\n",
@@ -114,7 +74,10 @@ TEST_F(Files, FaultyTextIsRefusedWithItsLine) {
   expect_refusal("1,$5\n2,$6\n", "'$5' is not a number");
   expect_refusal("x,y\n", "no numbers");
   expect_refusal("", "empty");
-  expect_refusal("\x89PNG\r\n\x1a\n\0\0\0"s, "neither a .npy file nor text");
+  expect_refusal(
+      "\x7f"
+      "ELF\2\1\1\0\0\0"s,
+      "neither text nor");
 }
 
 TEST_F(Files, NpyInAnyOrderAndType) {

@@ -5,18 +5,67 @@
 #include <atomic>
 
 #include "common/modules.hpp"
+#include "cpu/cgroup.hpp"
 #include "cpu/isa.hpp"
+#include "cpu/sensors.hpp"
 #include "cpu/thread_pool.hpp"
+#include "tests/support/program.hpp"
 
 namespace breakeven::cpu {
 namespace {
 
-TEST(Host, ThreadsFollowTheQuota) {
-  EXPECT_EQ(threads_within_quota(64, "400000 100000"), 4);
-  EXPECT_EQ(threads_within_quota(64, "50000 100000"), 1);
-  EXPECT_EQ(threads_within_quota(2, "400000 100000"), 2);
-  EXPECT_EQ(threads_within_quota(64, "max 100000"), 64);
-  EXPECT_EQ(threads_within_quota(64, ""), 64);
+class Limits : public ::testing::Test {
+ protected:
+  void write(const std::string& name, std::string_view contents) {
+    std::filesystem::create_directories(root_.path(name).parent_path());
+    root_.write(name, contents);
+  }
+  [[nodiscard]] Cgroups cgroups() const { return Cgroups(root_.path("")); }
+
+  testing::Sandbox root_;
+};
+
+TEST_F(Limits, ThreadsFollowTheTightestQuota) {
+  EXPECT_EQ(cgroups().threads_within(64), 64);
+  write("proc/self/cgroup", "3:cpuset:/other\n2:cpu,cpuacct:/old\n0::/job/step\n");
+  write("sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
+  EXPECT_EQ(cgroups().threads_within(64), 64);
+  write("sys/fs/cgroup/job/cpu.max", "400000 100000\n");
+  EXPECT_EQ(cgroups().threads_within(64), 4);
+  EXPECT_EQ(cgroups().threads_within(2), 2);
+  write("sys/fs/cgroup/cpu/old/cpu.cfs_quota_us", "300000\n");
+  write("sys/fs/cgroup/cpu/old/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(cgroups().threads_within(64), 3);
+  write("sys/fs/cgroup/cpu.max", "50000 100000\n");
+  EXPECT_EQ(cgroups().threads_within(64), 1);
+}
+
+TEST_F(Limits, MemoryFollowsWhatTheCgroupLeaves) {
+  write("proc/self/cgroup", "5:memory:/old\n0::/job\n");
+  write("sys/fs/cgroup/job/memory.max", "max\n");
+  EXPECT_EQ(cgroups().memory_within(9000), 9000);
+  write("sys/fs/cgroup/job/memory.max", "5000\n");
+  write("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\nshmem 500\nanon_thp 700\n");
+  EXPECT_EQ(cgroups().memory_within(9000), 3500);
+  write("sys/fs/cgroup/memory/old/memory.limit_in_bytes", "2000\n");
+  write("sys/fs/cgroup/memory/old/memory.stat", "rss 1\ntotal_rss 100\n");
+  EXPECT_EQ(cgroups().memory_within(9000), 1900);
+}
+
+TEST_F(Limits, EnergyIsThatOfThePackagesAcrossAWrap) {
+  EXPECT_EQ(EnergyMeter(root_.path("none")).energy_j(), std::nullopt);
+  const std::pair<std::string, const char*> zones[] = {{"intel-rapl:0", "package-0"},
+                                                       {"intel-rapl:1", "package-1"},
+                                                       {"intel-rapl:0:0", "core"},
+                                                       {"intel-rapl-mmio:0", "package-0"}};
+  for (const auto& [zone, name] : zones) {
+    write(zone + "/name", name);
+    write(zone + "/max_energy_range_uj", "10000000");
+    write(zone + "/energy_uj", "9000000");
+  }
+  EnergyMeter meter(root_.path(""));
+  for (const auto& zone : zones) write(zone.first + "/energy_uj", "500000");
+  EXPECT_NEAR(meter.energy_j().value_or(0), 3, 1e-9);
 }
 
 TEST(Isa, TheBestLevelIsTheDefaultAndAnAbsentOneIsRefused) {

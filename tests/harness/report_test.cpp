@@ -183,8 +183,9 @@ TEST(Chinese, LeavesNoEnglishSentenceInARealReport) {
 
 TEST(Chinese, TranslatesStoredMessagesAndLeavesOtherTextAlone) {
   const Speaking speaking(Language::zh);
-  EXPECT_EQ(retranslated("no NVIDIA driver is installed, and the recording has no figure for this problem"),
-            "未安装 NVIDIA 驱动程序，且异机实测数据中没有此问题的结果");
+  EXPECT_EQ(retranslated(
+                "the time budget is spent; raise --budget, and the recording has no figure for this problem"),
+            "时间预算已用完；请增大 --budget，且异机实测数据中没有此问题的结果");
   EXPECT_EQ(retranslated("mine: {0} at home, really"), "mine: {0} at home, really");
   EXPECT_THAT(wrapped("一二三，四五 six", 6, columns_of), ::testing::ElementsAre("一二", "三，四", "五 six"));
   EXPECT_EQ(table_text({.columns = {{"规模"}, {"b"}}, .rows = {{"1", "2"}}}, ""), "规模  b\n   1  2\n");

@@ -184,7 +184,8 @@ TEST(Run, AgainstTakesAnotherRecording) {
 TEST(Run, ASizeThatDoesNotFitIsSkippedWithWhatItNeeds) {
   const Sandbox sandbox;
   EXPECT_EQ(sandbox.quick_run("sum --sizes 512,2^40 --series cpu/simd").status, 0);
-  EXPECT_THAT(sandbox.results().measurements.at(1).reason, HasSubstr("needs 4.00 TiB of host memory"));
+  EXPECT_THAT(sandbox.results().measurements.at(1).reason,
+              HasSubstr("needs 4.00 TiB (4,398,046,511,108 bytes) of host memory"));
   EXPECT_EQ(sandbox.quick_run("sum --sizes 2^40 --series cpu/simd").status, 3);
 }
 

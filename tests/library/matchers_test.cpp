@@ -61,10 +61,10 @@ TEST(Matchers, ExplainTheCountTheFirstTheWorstAndThePattern) {
   EXPECT_THAT(after([](std::size_t i, float x) { return i >= 768 ? -x : x; }),
               HasSubstr("only the tail, the last 232"));
   EXPECT_THAT(after([](std::size_t i, float) { return static_cast<float>(i % 256 + 1); }),
-              HasSubstr("Pattern: all past the first 256"));
+              HasSubstr("pattern is: all past the first 256"));
   EXPECT_THAT(after([](std::size_t i, float x) { return i < 3 ? -x : x; }),
               HasSubstr("only the head, the first 3"));
-  EXPECT_THAT(after([](std::size_t i, float x) { return i % 7 == 3 ? -x : x; }), Not(HasSubstr("Pattern")));
+  EXPECT_THAT(after([](std::size_t i, float x) { return i % 7 == 3 ? -x : x; }), Not(HasSubstr("pattern")));
   EXPECT_EQ(differences(Floats(3), expected), "it has 3 values, not 1,000");
 }
 

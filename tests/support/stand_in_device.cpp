@@ -3,6 +3,7 @@
 #include <cstring>
 #include <thread>
 
+#include "common/clock.hpp"
 #include "common/layout.hpp"
 #include "cpu/isa.hpp"
 
@@ -40,7 +41,9 @@ DeviceInfo StandInDevice::info() const {
   return {.name = "Stand-in",
           .multiprocessors = 1,
           .memory_bytes = script.memory_bytes,
+          .cache_bytes = 1 << 16,
           .cuda_runtime = "none",
+          .max_clock_hz = 1e9,
           .has_machine_code = true};
 }
 
@@ -123,6 +126,7 @@ void StandInDevice::copy(Direction direction, std::byte* to, const std::byte* fr
 void StandInDevice::fill(std::byte* to, int byte, Index bytes, gpu::Stream stream) {
   const std::lock_guard lock(mutex_);
   require_device(to, bytes);
+  counts.filled_bytes += bytes;
   enqueue(stream, kernel_engine_s_, 0, [=] { std::memset(to, byte, bytes); });
 }
 
@@ -136,11 +140,14 @@ void StandInDevice::launch(Kernel kernel, const Chunk& chunk) {
     if (block == nullptr) throw DeviceError("a kernel was given ordinary memory for " + buffer.name);
     if (!block->on_device) ++counts.mapped_launches[buffer.name];
   }
+  const bool stalls = script.stall_period > 0 && counts.launches % script.stall_period == 0;
+  const double slowdown = (stalls ? 100 : 1) / script.clock_share;
   const double stray_s = script.stray_s;
   enqueue(stray_s > 0 ? stream(-1) : gpu::Stream{chunk.stream}, kernel_engine_s_,
-          1e-6 + static_cast<double>(chunk.items) * script.item_s, [=] {
-            if (stray_s > 0) std::this_thread::sleep_for(std::chrono::duration<double>(stray_s));
-            run_on_exact_copies(kernel, chunk);
+          slowdown * (1e-6 + static_cast<double>(chunk.items) * script.item_s), [=] {
+            const double own_s = breakeven::elapsed_s([&] { run_on_exact_copies(kernel, chunk); });
+            if (stray_s > 0 || slowdown > 1)
+              std::this_thread::sleep_for(std::chrono::duration<double>(stray_s + (slowdown - 1) * own_s));
           });
 }
 

@@ -24,11 +24,18 @@ class StandInDevice final : public gpu::Device {
     Index failing_launch = 0;
     /// Kernels go to a stream of their own, and take this long on the host's clock.
     double stray_s = 0;
+    /// Of the highest clock. Below 1, the GPU is throttled and its kernels take longer.
+    double clock_share = 1;
+    /// Every so many launches, one takes a hundred times as long.
+    Index stall_period = 0;
+    /// Zero: it has no counter of energy.
+    double launch_j = 0;
   };
   struct Counts {
     Index uploaded_bytes = 0;
     Index downloaded_bytes = 0;
     Index launches = 0;
+    Index filled_bytes = 0;
     Index peak_device_bytes = 0;
     /// By buffer: the launches that reached it in mapped host memory.
     std::map<std::string, Index> mapped_launches;
@@ -40,7 +47,14 @@ class StandInDevice final : public gpu::Device {
   [[nodiscard]] DeviceInfo info() const override;
   [[nodiscard]] std::string module_kind() const override;
   [[nodiscard]] std::string library_module_kind() const override { return library_kind; }
-  [[nodiscard]] std::string throttling() const override { return ""; }
+  [[nodiscard]] std::string throttling() const override {
+    return script.clock_share < 1 ? "its temperature" : "";
+  }
+  [[nodiscard]] double clock_hz() const override { return 1e9 * script.clock_share; }
+  [[nodiscard]] std::optional<double> energy_j() const override {
+    return script.launch_j > 0 ? std::optional(script.launch_j * static_cast<double>(counts.launches))
+                               : std::nullopt;
+  }
   bool is_usable() noexcept override { return true; }
   void attach_thread() override {}
 

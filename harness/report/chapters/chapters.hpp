@@ -8,7 +8,7 @@ namespace breakeven {
 
 /// In the current language. It analyses each run afresh. Several are compared first, and then have a part
 /// each.
-Document compose_report(std::vector<Results> runs, const std::string& title = "");
+Document compose_report(const std::vector<Results>& files, const std::string& title = "");
 
 void add_overview(Document& document, const Results& results);
 void add_set_up(Document& document, const Results& results);

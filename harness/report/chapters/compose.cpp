@@ -1,5 +1,6 @@
 #include "common/language.hpp"
 #include "harness/analysis/analysis.hpp"
+#include "harness/analysis/nodes.hpp"
 #include "harness/report/chapters/chapters.hpp"
 
 namespace breakeven {
@@ -22,7 +23,9 @@ void add_run(Document& document, const Results& results) {
 
 }  // namespace
 
-Document compose_report(std::vector<Results> runs, const std::string& title) {
+Document compose_report(const std::vector<Results>& files, const std::string& title) {
+  std::vector<Results> runs;
+  for (const Results& file : files) std::ranges::move(by_hardware(file), std::back_inserter(runs));
   const bool is_probe = runs.size() == 1 && runs[0].measurements.empty();
   Document document(!title.empty() ? title : is_probe ? tr("A probe of the machine") : tr("CPU against GPU"));
   for (Results& results : runs) analyse(results);

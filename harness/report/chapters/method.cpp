@@ -75,8 +75,11 @@ void add_measuring(Document& document, const Results& results, const Effort& eff
            ? tr("In {} measurements a call was too short for the clock, so a sample is the mean of a batch.",
                 grouped_digits(effort.batched))
            : "",
-       tr("Caches were warm on both sides; in {} measurements the data fits the CPU's {} of cache.",
-          grouped_digits(effort.cached), bytes_text(static_cast<double>(results.machine.cpu.cache_bytes))),
+       results.cache == Cache::cold
+           ? cache_note(results)
+           : tr("Caches were warm on both sides; in {} measurements the data fits the CPU's {} of cache.",
+                grouped_digits(effort.cached),
+                bytes_text(static_cast<double>(results.machine.cpu.cache_bytes))),
        has_verdict(one_shot()) ? tr("Start-up, allocation and planning count only in the one-shot series, "
                                     "where each sample is a new process.")
                                : tr("Start-up, allocation and planning are not in the times.")}));
@@ -125,6 +128,7 @@ void add_set_up(Document& document, const Results& results) {
     add("CPU", cpu_text(machine.cpu));
     add(tr("host memory size"), bytes_text(static_cast<double>(machine.cpu.memory_bytes)));
     add(tr("system"), machine.cpu.system);
+    add(tr("CPU governor"), machine.cpu.governor);
     add_gpu("GPU", machine);
   }
   if (results.recording) add_gpu(tr("{} (recorded)", "GPU"), results.recording->machine);
@@ -132,7 +136,14 @@ void add_set_up(Document& document, const Results& results) {
   for (const std::string& input : results.inputs) add(tr("data"), retranslated(input));
   if (results.inputs.empty() && results.prediction.empty() && !results.measurements.empty())
     add(tr("data"), tr("generated from seed {}", results.seed));
-  add(tr("date"), results.date);
+  if (results.nodes.empty()) add(tr("date"), results.date);
+  for (Index node = 1; node <= std::ssize(results.nodes); ++node) {
+    std::vector<std::string> names;
+    for (const Measurement& row : results.measurements) {
+      if (row.node == node && (names.empty() || names.back() != row.workload)) names.push_back(row.workload);
+    }
+    if (!names.empty()) add(tr("node {}", node), tr("{}: {}", results.nodes[node - 1].date, listed(names)));
+  }
   add("breakeven", results.version);
   document.add(Heading{1, tr("Set-up")});
   if (!results.command.empty()) document.say(tr("This command repeats the run:"));

@@ -69,6 +69,10 @@ std::vector<std::string> cells_of(const Measurement& row, std::size_t run,
                              number_cell(row.limit_share),
                              number_cell(row.max_error),
                              number_cell(row.mean_error),
+                             row.clock_hz > 0 ? number_cell(row.clock_hz) : "",
+                             number_cell(row.cpu_energy_j),
+                             number_cell(row.gpu_energy_j),
+                             row.node > 0 ? std::to_string(row.node) : "",
                              row.reason});
   return cells;
 }
@@ -95,10 +99,11 @@ std::string measurements_csv(const std::vector<Results>& runs) {
   for (const std::string& name : parameters) rows[0].push_back("param_" + name);
   rows[0].insert(
       rows[0].end(),
-      {"size",       "series",  "variant",      "setting",   "source",     "status",       "samples",
-       "median_s",   "mean_s",  "std_dev_s",    "min_s",     "max_s",      "upload_s",     "kernel_s",
-       "download_s", "setup_s", "first_call_s", "flops",     "bytes",      "upload_bytes", "download_bytes",
-       "threads",    "limit",   "limit_share",  "max_error", "mean_error", "reason"});
+      {"size",         "series",  "variant",      "setting",   "source",     "status",       "samples",
+       "median_s",     "mean_s",  "std_dev_s",    "min_s",     "max_s",      "upload_s",     "kernel_s",
+       "download_s",   "setup_s", "first_call_s", "flops",     "bytes",      "upload_bytes", "download_bytes",
+       "threads",      "limit",   "limit_share",  "max_error", "mean_error", "clock_hz",     "cpu_energy_j",
+       "gpu_energy_j", "node",    "reason"});
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (const Measurement& row : runs[run].measurements) rows.push_back(cells_of(row, run + 1, parameters));
   }

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "common/results.hpp"
+
+namespace breakeven {
+
+struct Check {
+  std::string topic;
+  std::string found;
+  /// Why that harms a comparison, and the remedy. Empty: it does not.
+  std::string trouble;
+};
+
+/// What `doctor` says of the GPU, its link and its users, and of the CPU, its governor and its load.
+std::vector<Check> check_machine(const Machine& machine, double cores_used_by_others);
+
+/// Whether other programs use enough of the cores to matter.
+bool is_busy(const HostInfo& host, double cores_used_by_others);
+
+}  // namespace breakeven

@@ -1,0 +1,47 @@
+#include "harness/cli/resuming.hpp"
+
+#include <fmt/format.h>
+#include <breakeven/errors.hpp>
+
+#include <set>
+
+#include "common/text.hpp"
+#include "harness/analysis/conditions.hpp"
+#include "harness/analysis/nodes.hpp"
+#include "harness/analysis/recorded.hpp"
+#include "harness/measure/effort.hpp"
+#include "harness/report/summary.hpp"
+
+namespace breakeven {
+
+Results resumed(Results saved, const Results& fresh) {
+  if (saved.plan != fresh.plan || saved.shard != fresh.shard || saved.shard_count != fresh.shard_count ||
+      !saved.nodes.empty())
+    throw UsageError(fmt::format("--resume: the run in that folder is of another command, `{}`",
+                                 printable(saved.command)));
+  if (saved.inputs != fresh.inputs)
+    throw UsageError("--resume: the input is not what the run in that folder read");
+  if (!same_hardware(saved.machine, fresh.machine)) {
+    throw UsageError(fmt::format("--resume: the run in that folder is of another machine, with {}; GPU: {}",
+                                 printable(cpu_text(saved.machine.cpu)), printable(gpu_text(saved.machine))));
+  }
+  take_back_recording(saved);
+  std::erase(saved.warnings, unfinished_warning);
+  for (const std::string& warning : condition_warnings(saved)) std::erase(saved.warnings, warning);
+
+  // What a budget left out is measured now. A size goes whole, since rivals are sampled together.
+  const auto place_of = [](const Measurement& row) {
+    return std::tuple(row.label(), row.size, row.series.ends_with("one-shot"));
+  };
+  std::set<std::tuple<std::string, Index, bool>> left_out;
+  for (const Measurement& row : saved.measurements) {
+    if (row.reason != budget_spent) continue;
+    left_out.insert(place_of(row));
+    if (std::ranges::find(saved.unfinished, row.label()) == saved.unfinished.end())
+      saved.unfinished.push_back(row.label());
+  }
+  std::erase_if(saved.measurements, [&](const Measurement& row) { return left_out.contains(place_of(row)); });
+  return saved;
+}
+
+}  // namespace breakeven

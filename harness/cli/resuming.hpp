@@ -1,0 +1,15 @@
+#pragma once
+
+#include "common/results.hpp"
+
+namespace breakeven {
+
+inline constexpr const char* unfinished_warning =
+    "The run was interrupted; these are the sizes that it finished.";
+
+/// Makes saved results the start of the run that `fresh` describes: the rows that this machine measured, and
+/// as `unfinished` the subjects that still need some. Throws UsageError if they are of another command or
+/// machine.
+Results resumed(Results saved, const Results& fresh);
+
+}  // namespace breakeven

@@ -1,0 +1,90 @@
+// The options for text, and files that are longer than a block.
+#include "common/files/records.hpp"
+#include "common/random.hpp"
+#include "tests/common/files_fixture.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+TEST_F(Files, TheOptionThatAnErrorNamesSettlesIt) {
+  const std::string doubtful = "1,234\t5\n2,345\t6\n";
+  expect_refusal(doubtful,
+                 "line 2, column 0: the comma in '2,345' may mark decimals or thousands; give --decimal");
+  EXPECT_THAT(values(read_with(doubtful, {.decimal = Decimal::comma})), ElementsAre(1.234, 5, 2.345, 6));
+  EXPECT_THAT(values(read_with(doubtful, {.decimal = Decimal::point})), ElementsAre(1234, 5, 2345, 6));
+  EXPECT_THAT(values(read_with("wert\n1,5\n3,25\n", {.decimal = Decimal::comma})), ElementsAre(1.5, 3.25));
+  EXPECT_THAT(values(read_with("1.234.567,5;2\n", {.decimal = Decimal::comma})), ElementsAre(1234567.5, 2));
+  EXPECT_THROW(std::ignore = read_with("1;2\n3;4\n1,5;2\n", {.decimal = Decimal::point}), UsageError);
+
+  const std::string gaps = "x,y\n1,2\n3,\n,4\n5,NA\n6,7\n";
+  expect_refusal(gaps, "line 3 has 1 value, so column 1 ('y') is missing; mend it, give --gaps drop");
+  const Array dropped = read_with(gaps + "8,9,10\n", {.gaps = Gaps::drop});
+  EXPECT_THAT(values(dropped), ElementsAre(1, 2, 6, 7));
+  EXPECT_EQ(dropped.notes.back(), "dropped 4 faulty rows, the first in line 3");
+  const auto nan = ::testing::IsNan();
+  EXPECT_THAT(values(read_with(gaps, {.gaps = Gaps::nan})), ElementsAre(1, 2, 3, nan, nan, 4, 5, nan, 6, 7));
+  EXPECT_THAT(values(read_with("2023,2024\r\n1,2\r\n", {.skipped_lines = 1})), ElementsAre(1, 2));
+}
+
+TEST_F(Files, HeadersInGbkAndWindows1252CanBeNamed) {
+  EXPECT_THAT(values(read("\xba\xe1,\xd7\xdd\n1,2\n", "纵")), ElementsAre(2));
+  EXPECT_THAT(values(read("caf\xe9;x\n1;2\n", "café")), ElementsAre(1));
+}
+
+// Every kind of row, and so every kind of line break and quote, falls on the border of some block.
+TEST_F(Files, RowsOfEveryKindSurviveTheBordersOfBlocks) {
+  for (const std::string line_break : {"\n", "\r\n", "\r"}) {
+    Random random(line_break.size() + line_break[0]);
+    std::string text = "x,note,y" + line_break;
+    std::vector<double> expected;
+    Index lines = 1;
+    while (text.size() < 1500000) {
+      const double x = random.uniform();
+      const auto y = static_cast<double>(random.below(1000));
+      const Index kind = random.below(4);
+      const std::string notes[] = {"plain", "\"a, b\"", "\"" + std::string(random.below(300), '\n') + "x\"",
+                                   ""};
+      text += fmt::format("{},{}, {}{}{}", x, notes[kind], y, kind == 3 ? ",\n# 1,2,3" : "", line_break);
+      lines += 1 + std::ranges::count(notes[kind], '\n') + (kind == 3 ? 1 : 0);
+      expected.insert(expected.end(), {x, y});
+    }
+    EXPECT_EQ(values(read(text)), expected);
+    EXPECT_THAT([&] { std::ignore = read(text + "1,z,oops"); },
+                ThrowsMessage<UsageError>(HasSubstr(fmt::format("line {}, column 2 ('y')", lines + 1))));
+  }
+}
+
+TEST_F(Files, ARowMayBeLongerThanABlock) {
+  std::string row;
+  for (int i = 0; i < 60000; ++i) row += fmt::format("{}.5 ", i);
+  const Array array = read(row + "\n" + row);
+  EXPECT_THAT(array.shape, ElementsAre(2, 60000));
+  EXPECT_EQ(values(array).back(), 59999.5);
+}
+
+TEST(PlainRows, AreReadAsTheGeneralWayReadsThem) {
+  Random random(5);
+  const char* pieces[] = {"1", "-2.5", "3,5", "e3", "+",   " ", "\t", ",", ",",
+                          ";", ";",    "\"",  "#",  "nan", "a", "\n", "\r"};
+  Index plain_rows = 0;
+  for (int trial = 0; trial < 60000; ++trial) {
+    std::string text;
+    for (Index n = 1 + random.below(6); n > 0; --n) text += pieces[random.below(std::size(pieces))];
+    const Dialect dialect{",; \t"[random.below(4)], random.below(2) == 1, random.below(2) == 1};
+    const std::vector<char> wanted = {static_cast<char>(random.below(2)), 1};
+    double numbers[2] = {};
+    Records fast(text, dialect);
+    if (!fast.next_plain(wanted, numbers)) continue;
+    ++plain_rows;
+    Records general(text, dialect);
+    ASSERT_TRUE(general.next() && general.cells().size() == 2 && general.next_line() == fast.next_line())
+        << text;
+    for (int column = wanted[0] != 0 ? 0 : 1; column < 2; ++column)
+      ASSERT_THAT(number_in(general.cells()[column], dialect),
+                  ::testing::Optional(::testing::NanSensitiveDoubleEq(numbers[column])));
+  }
+  EXPECT_GT(plain_rows, 300);
+}
+
+}  // namespace
+}  // namespace breakeven::testing

@@ -1,0 +1,117 @@
+// Machines that are limited, ailing or odd.
+#include <gmock/gmock.h>
+
+#include "common/parameters.hpp"
+#include "harness/analysis/diagnosis.hpp"
+#include "harness/measure/cold_series.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/test_rig.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+TEST(Machines, EverySeriesFollowsTheAffinityMask) {
+  const Sandbox sandbox;
+  const std::string core = std::to_string(sched_getcpu());
+  ASSERT_EQ(sandbox.quick_run("gemm --sizes 256 --series cpu", "taskset -c " + core).status, 0);
+  EXPECT_EQ(sandbox.results().machine.cpu.threads, 1);
+  for (const Measurement& row : sandbox.results().measurements)
+    EXPECT_EQ(row.tuning.threads, 1) << row.series;
+}
+
+TEST(Machines, ThreeArraysOfDoublesAreCountedToTheByte) {
+  const Workload& workload = *catalogue().find("axpy").workload;
+  EXPECT_EQ(host_bytes_for(plan_problem(workload, request_for(workload, {"axpy", "f64"}, 1 << 28))),
+            6442450944);
+  const Sandbox sandbox;
+  EXPECT_THAT(sandbox.quick_run("axpy --dtype f64 --sizes 1K,2^38 --series cpu/simd").out,
+              HasSubstr("(6,597,069,766,656 bytes)"));
+}
+
+TEST(Machines, WherePinningFailsOnlyThoseRowsAreSkipped) {
+  const Sandbox sandbox(Gpu::stand_in);
+  ASSERT_EQ(
+      sandbox.quick_run("sum --sizes 1K,256K --series gpu/pageable,gpu/pinned", "BREAKEVEN_STAND_IN=wsl")
+          .status,
+      0);
+  for (const Measurement& row : sandbox.results().measurements)
+    EXPECT_EQ(row.is_timed(), row.size == 1024 || row.series == "gpu/pageable") << row.reason;
+}
+
+TEST(Machines, AnAilingGpuGetsWarningsAndTheBudgetHolds) {
+  const Sandbox sandbox(Gpu::stand_in);
+  const Ending ending = sandbox.run(
+      "run axpy --sizes 256K..64M --budget 6s --series cpu/simd,gpu/kernel,gpu/resident --against none --out "
+      "out",
+      "BREAKEVEN_STAND_IN=ailing");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  const Results results = sandbox.results();
+  EXPECT_THAT(results.warnings, Contains(HasSubstr("ran at 55% of its clock")));
+  EXPECT_THAT(results.warnings, Contains(HasSubstr("held down by its temperature during axpy")));
+  const std::vector<Measurement> rows = rows_of(results, "gpu/kernel");
+  EXPECT_EQ(rows.front().clock_hz, 0.55e9);
+  EXPECT_NEAR(rows.front().median_s.value_or(0), (1e-6 + 262144e-10) / 0.55, 1e-8);
+  EXPECT_THAT(rows.back().reason, HasSubstr("budget"));
+
+  const Ending stalled =
+      sandbox.quick_run("axpy --sizes 512K --series gpu/kernel --repeat 200", "BREAKEVEN_STAND_IN=ailing");
+  EXPECT_THAT(stalled.err, HasSubstr("of the GPU's 200 samples took over 20 times their median"));
+}
+
+TEST(Machines, EnergyIsPerCallAtTheLargestSize) {
+  const Sandbox sandbox(Gpu::stand_in);
+  const Ending ending =
+      sandbox.quick_run("axpy --sizes 1K,4K --series gpu/resident", "BREAKEVEN_STAND_IN=metered");
+  EXPECT_THAT(ending.out, HasSubstr("250 mJ"));
+  const std::vector<Measurement> rows = rows_of(sandbox.results(), "gpu/resident");
+  EXPECT_EQ(rows.at(0).gpu_energy_j, std::nullopt);
+  EXPECT_EQ(rows.at(1).gpu_energy_j, 0.25);
+}
+
+TEST(Machines, ColdCallsEvictEachTimeAndSaySo) {
+  const StandInRig stand_in;
+  TestCase test(*stand_in.rig, "axpy", 1000);
+  const Contender contender = test.contender("gpu/resident");
+  const std::unique_ptr<Series> warm = contender.make(test.bench, {});
+  const Index before = stand_in.device->counts.filled_bytes;
+  ColdSeries(*warm, *contender.series, test.bench).time_s(3);
+  EXPECT_EQ(stand_in.device->counts.filled_bytes - before, 3 * 2 * stand_in.device->info().cache_bytes);
+
+  const Sandbox sandbox(Gpu::stand_in);
+  EXPECT_THAT(
+      sandbox.quick_run("sum --sizes 1K,128K --no-one-shot").out,
+      AllOf(HasSubstr("Caches were warm"), HasSubstr("in cache"), HasSubstr(" both\n"), HasSubstr(" CPU\n")));
+  const Ending cold = sandbox.quick_run("sum --sizes 4099 --cache cold");
+  EXPECT_EQ(cold.status, 0) << cold.err;
+  EXPECT_THAT(cold.out, AllOf(HasSubstr("Caches were cold"), Not(HasSubstr("in cache"))));
+  EXPECT_EQ(sandbox.results().cache, Cache::cold);
+}
+
+std::vector<std::string> troubles(const Machine& machine, double load) {
+  std::vector<std::string> topics;
+  for (const Check& check : check_machine(machine, load)) {
+    if (!check.trouble.empty()) topics.push_back(check.topic);
+  }
+  return topics;
+}
+
+TEST(Doctor, NamesEachTroubleAndNoOther) {
+  const DeviceInfo sound{.driver = "580", .link_width = 16, .max_link_width = 16, .has_machine_code = true};
+  EXPECT_THAT(troubles({.cpu = {.threads = 8, .governor = "performance"}, .gpu = sound}, 0.1),
+              ::testing::IsEmpty());
+  const DeviceInfo ailing{.driver = "580", .link_width = 4, .max_link_width = 16, .other_processes = 2};
+  EXPECT_THAT(troubles({.cpu = {.threads = 8, .governor = "powersave"}, .gpu = ailing}, 3),
+              ::testing::ElementsAre("GPU code", "link", "GPU users", "governor", "load"));
+  const Ending ending = Sandbox().run("doctor");
+  EXPECT_EQ(ending.status, 0);
+  EXPECT_THAT(ending.out,
+              AllOf(HasSubstr("MEND GPU        none"), HasSubstr("build"), HasSubstr("OpenBLAS")));
+}
+
+}  // namespace
+}  // namespace breakeven::testing

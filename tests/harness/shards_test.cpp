@@ -1,0 +1,134 @@
+// Runs that are cut short or cut up, and put together again.
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "common/results_file.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/test_rig.hpp"
+
+namespace breakeven::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+std::multiset<std::string> places_of(const Results& results) {
+  std::multiset<std::string> places;
+  for (const Measurement& row : results.measurements)
+    places.insert(row.label() + " " + std::to_string(row.size) + " " + row.name() + " " + row.variant);
+  return places;
+}
+
+void expect_resumption(const Sandbox& sandbox, const std::string& arguments) {
+  const Results part = sandbox.results();
+  ASSERT_THAT(part.unfinished, Not(IsEmpty()));
+  ASSERT_TRUE(part.measurements.at(0).is_timed());
+  EXPECT_EQ(sandbox.run("report out --out shown --formats html").status, 0);
+  EXPECT_THAT(sandbox.read("shown/report.html"), HasSubstr("interrupted"));
+
+  const Ending ending = sandbox.quick_run(arguments + " --resume");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  const Results whole = sandbox.results();
+  EXPECT_THAT(whole.unfinished, IsEmpty());
+  EXPECT_THAT(whole.warnings, Not(Contains(HasSubstr("interrupted"))));
+  EXPECT_EQ(whole.measurements.at(0).samples_s, part.measurements[0].samples_s);
+  EXPECT_FALSE(std::filesystem::exists(sandbox.path("out/earlier-1")));
+  ASSERT_EQ(sandbox.quick_run(arguments).status, 0);
+  EXPECT_EQ(places_of(whole), places_of(sandbox.results()));
+}
+
+TEST(Resume, FinishesARunThatWasKilled) {
+  const Sandbox sandbox;
+  sandbox.write(
+      "kill.sh",
+      "\"$@\" & while [ ! -e out/results.json ] && kill -0 $!; do sleep 0.01; done; kill -9 $!; wait");
+  const std::string arguments = "faulty sum --sizes 1K,2K --set fault=slow-plan --series cpu/serial,cpu/simd";
+  std::ignore = sandbox.quick_run(arguments, "sh kill.sh");
+  expect_resumption(sandbox, arguments);
+}
+
+// With a recording, whose rows must be neither lost nor doubled.
+TEST(Resume, FinishesARunThatFilledTheDisk) {
+  const Sandbox sandbox;
+  const std::string arguments = "distance sum --sizes 256..64K --no-one-shot --against " +
+                                shell_word((installation_root() / "share/breakeven/h100.json").string());
+  const Ending full = sandbox.quick_run(arguments, "prlimit --fsize=100000");
+  EXPECT_EQ(full.status, 3);
+  EXPECT_THAT(full.err, AllOf(HasSubstr("cannot write 'out/results.json'"), HasSubstr("--resume")));
+  expect_resumption(sandbox, arguments);
+}
+
+TEST(Resume, RefusesAnotherCommandOrMachineAndKeepsItsResults) {
+  const Sandbox sandbox;
+  ASSERT_EQ(sandbox.quick_run("sum --sizes 1K --resume").status, 0);
+  const std::string saved = sandbox.read("out/results.json");
+  EXPECT_THAT(sandbox.quick_run("sum --sizes 2K --resume").err, HasSubstr("of another command"));
+  EXPECT_EQ(sandbox.read("out/results.json"), saved);
+  Results foreign = sandbox.results();
+  foreign.machine.cpu.name = "Another CPU";
+  sandbox.write("out/results.json", results_text(foreign));
+  EXPECT_THAT(sandbox.quick_run("sum --sizes 1K --resume").err, HasSubstr("of another machine"));
+}
+
+class Shards : public ::testing::Test {
+ protected:
+  void run(const std::string& arguments, const std::string& folder) {
+    const Ending ending = sandbox.run("run --sizes 1K,2K --repeat 3 --no-probe --against none " + arguments +
+                                      " --out " + folder);
+    ASSERT_EQ(ending.status, 0) << ending.err;
+  }
+  Sandbox sandbox{Gpu::stand_in};
+};
+
+TEST_F(Shards, CoverTheRunAndMergeWithEachFiguresMachine) {
+  const std::string sweep = "sum axpy dot --series cpu/simd,gpu/pageable";
+  run(sweep, "whole");
+  for (const std::string shard : {"1", "2"}) run(sweep + " --shard " + shard + "/2", shard);
+  EXPECT_THAT(sandbox.results("1/results.json").workloads,
+              ElementsAre(::testing::Key("dot"), ::testing::Key("sum")));
+  Results second = sandbox.results("2/results.json");
+  second.machine.cpu.name = "Another CPU";
+  sandbox.write("2/results.json", results_text(second));
+
+  const Ending ending = sandbox.run("merge 2 1 --out out");
+  EXPECT_THAT(ending.out, HasSubstr("CPU: Another CPU"));
+  const Results merged = sandbox.results();
+  EXPECT_EQ(places_of(merged), places_of(sandbox.results("whole/results.json")));
+  EXPECT_EQ(merged.verdicts.size(), sandbox.results("whole/results.json").verdicts.size());
+  for (const Measurement& row : merged.measurements)
+    EXPECT_EQ(merged.nodes.at(row.node - 1).machine.cpu.name == "Another CPU", row.workload == "axpy");
+  EXPECT_THAT(sandbox.read("out/report.html"), HasSubstr("Another CPU"));
+  EXPECT_THAT(merged.warnings, Not(Contains(HasSubstr("missing"))));
+}
+
+TEST_F(Shards, ThatAreMissingAreNamedAndStrangersRefused) {
+  run("sum axpy --series cpu/simd --shard 2/4", "2");
+  run("sum axpy --series cpu/simd --shard 4/4", "4");
+  run("sum axpy --series cpu/serial --shard 1/4", "other");
+  EXPECT_THAT(sandbox.run("merge 2 4 --out out").err,
+              HasSubstr("Of the 4 shards, these are missing, and so are their workloads: 1, 3."));
+  EXPECT_THAT(sandbox.run("merge 2 2 --out out").err, HasSubstr("both shard 2"));
+  EXPECT_THAT(sandbox.run("merge 2 other --out out").err, HasSubstr("not shards of one run"));
+  for (const char* shard : {"0/4", "5/4", "4", "a/b"})
+    EXPECT_EQ(sandbox.run(std::string("run --shard ") + shard).status, 2);
+}
+
+TEST_F(Shards, OneMachinesCpuMergesWithAnothersGpu) {
+  run("sum --series cpu/simd", "cpu");
+  run("sum --series cpu/serial,gpu/pageable", "gpu");
+  ASSERT_EQ(sandbox.run("merge cpu gpu --out out").status, 0);
+  const Results merged = sandbox.results();
+  EXPECT_EQ(merged.measurements.size(), 4);
+  for (const Measurement& row : merged.measurements)
+    EXPECT_EQ(row.source, row.series == "cpu/simd" ? Origin::measured : Origin::recorded);
+  EXPECT_EQ(merged.verdicts.at(0).source, Origin::recorded);
+  EXPECT_THAT(sandbox.run("merge gpu cpu --out out").err, HasSubstr("the first file gives the CPU"));
+}
+
+}  // namespace
+}  // namespace breakeven::testing
