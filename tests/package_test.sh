@@ -34,7 +34,8 @@ makes_a_project() {
   "$1/bin/breakeven" new mine --out "my project" --like "$2" | sed -n 's/^  //p' |
     sed 's/--plugin build$/& --sizes 1K --no-probe/' >commands
   quietly bash -e commands
-  grep -q 'tests passed' log && grep -q '^mine (f32' log
+  grep -q '100% tests passed' log
+  grep -q '^mine (f32' log
   rm -r "my project"
 }
 

@@ -10,7 +10,7 @@
 namespace breakeven {
 namespace {
 
-constexpr std::string_view mark = "\xef\xbb\xbf";
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 const char* utf16_encoding(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
@@ -80,12 +80,13 @@ std::string as_utf8(std::string bytes) {
   if (is_ascii(bytes) && !is_utf16(bytes)) return bytes;
   std::string text;
   if (const char* encoding = utf16_encoding(bytes); encoding == nullptr) {
-    text = from_8_bits(std::string_view(bytes).substr(bytes.starts_with(mark) ? mark.size() : 0));
+    text = from_8_bits(
+        std::string_view(bytes).substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
   } else if (!Decoder(encoding).append(bytes, text)) {
     throw UsageError("the file begins like UTF-16 text, but cannot be read as that; save it as UTF-8");
   }
   std::size_t start = 0;
-  while (std::string_view(text).substr(start).starts_with(mark)) start += mark.size();
+  while (std::string_view(text).substr(start).starts_with(byte_order_mark)) start += byte_order_mark.size();
   text.erase(0, start);
   return text;
 }
