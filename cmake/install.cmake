@@ -2,6 +2,13 @@
 # be moved as a whole: the program and the library find the rest relative to themselves.
 
 set(bundled lib/breakeven/bundled)
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
+
+# CMake cannot follow the libraries of another architecture, so a cross build bundles none.
+set(dependencies RUNTIME_DEPENDENCY_SET libraries)
+if(CMAKE_CROSSCOMPILING)
+  set(dependencies "")
+endif()
 
 # This machine's best instruction set.
 set(host_isa neon)
@@ -28,8 +35,8 @@ foreach(module IN LISTS modules)
     # cuBLAS and cuFFT are too large to bundle, so they come from the machine's toolkit.
     set_property(TARGET ${module} APPEND PROPERTY INSTALL_RPATH /usr/local/cuda/lib64)
   endif()
-  if(kind STREQUAL library)
-    install(TARGETS ${module} RUNTIME_DEPENDENCY_SET libraries DESTINATION ${folder})
+  if(kind STREQUAL library AND dependencies)
+    install(TARGETS ${module} ${dependencies} DESTINATION ${folder})
   elseif(folder STREQUAL lib/breakeven OR BREAKEVEN_PACKAGE_TESTS)
     install(TARGETS ${module} DESTINATION ${folder})
   endif()
@@ -45,12 +52,14 @@ if(BREAKEVEN_PREFIX)
   # The old kind of run path also serves the libraries' own needs, and LD_LIBRARY_PATH cannot override it.
   set_property(TARGET ${programs} breakeven_library APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 endif()
-install(TARGETS ${programs} RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+install(TARGETS ${programs} ${dependencies} DESTINATION bin)
 
 # The libraries go into a folder of their own, where they hide none of the system's from other programs. The C library
 # and the driver belong to the machine.
-install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${bundled} DIRECTORIES "${BREAKEVEN_PREFIX}/lib" ${CUDAToolkit_LIBRARY_DIR}
-        PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|cuda|cudart|breakeven)\\.so")
+if(dependencies)
+  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${bundled} DIRECTORIES "${BREAKEVEN_PREFIX}/lib" ${CUDAToolkit_LIBRARY_DIR}
+          PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|cuda|cudart|breakeven)\\.so")
+endif()
 if(BREAKEVEN_HAS_CUDA)
   get_target_property(cudart CUDA::cudart IMPORTED_LOCATION)
   file(REAL_PATH "${cudart}" cudart)

@@ -27,6 +27,7 @@ void Bytes::grow(Index size) {
   if (start == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
   start_ = static_cast<std::byte*>(start);
   capacity_ = capacity;
+  madvise(start_, capacity_, MADV_HUGEPAGE);  // Page faults would take as long as parsing does.
 }
 
 void Bytes::discard_before(Index end) const {

@@ -25,7 +25,9 @@ Unavailable cannot_start(int cause) {
 pid_t spawn_self(int socket) {
   std::string program = std::filesystem::read_symlink("/proc/self/exe");
   std::string argument(child_argument);
-  const std::array<char*, 3> arguments = {program.data(), argument.data(), nullptr};
+  std::vector<char*> arguments = {program.data(), argument.data(), nullptr};
+  // An emulator or a debugging tool, which does not follow a program into its children by itself.
+  if (char* launcher = std::getenv("BREAKEVEN_LAUNCHER")) arguments.insert(arguments.begin(), launcher);
   std::string variable = fmt::format("{}={}", socket_variable, socket);
   std::vector<char*> environment = {variable.data()};
   for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
@@ -36,8 +38,7 @@ pid_t spawn_self(int socket) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   pid_t id = -1;
-  const int cause =
-      posix_spawn(&id, program.c_str(), &actions, nullptr, arguments.data(), environment.data());
+  const int cause = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   if (cause != 0) throw cannot_start(cause);
   return id;

@@ -28,8 +28,8 @@ Ending Sandbox::run(const std::string& arguments, const std::string& wrapper) co
       "CUDA_VISIBLE_DEVICES=",
       "BREAKEVEN_DEVICE_MODULE=" + shell_word((plugin_folder() / "stand_in.device.so").string()), ""};
   const std::string command =
-      fmt::format("cd {} && {} {} {} {} >.out 2>.err </dev/null", shell_word(folder_.string()),
-                  devices[static_cast<int>(gpu_)], wrapper,
+      fmt::format("cd {} && {} {} $BREAKEVEN_LAUNCHER {} {} >.out 2>.err </dev/null",
+                  shell_word(folder_.string()), devices[static_cast<int>(gpu_)], wrapper,
                   shell_word((installation_root() / "bin" / "breakeven").string()), arguments);
   const int status = std::system(command.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
