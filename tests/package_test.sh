@@ -24,7 +24,7 @@ does_the_main_job() {
   grep -q '<svg' out/report.html
   # Without a GPU, the GPU's times come from the recording.
   jq -e '[.measurements[] | select(.series == "gpu/pinned" and .status == "ok")] | length == 1' out/results.json >/dev/null
-  groff -man -Tutf8 -ww -z "$1/share/man/man1/breakeven.1" 2>&1 | { ! grep .; }
+  if groff -man -Tutf8 -ww -z "$1/share/man/man1/breakeven.1" 2>&1 | grep .; then exit 1; fi
   bash -n "$1/share/bash-completion/completions/breakeven"
 }
 
