@@ -52,7 +52,7 @@ std::string mismatch_text(const Mismatch& mismatch) {
 std::string place_text(const Comparison& result, const Mismatch& first, const Mismatch& last) {
   if (first.buffer != last.buffer || first.length == 1) return "";
   if (result.wrong == first.length) return "all of them";
-  if (10 * result.wrong < 9 * (last.index + 1 - first.index)) return "";
+  if (first.length < 8 || 10 * result.wrong < 9 * (last.index + 1 - first.index)) return "";
   const Index rest = first.length - first.index;
   if (first.index > 0 && 10 * result.wrong >= 9 * rest) {
     if (first.index >= 32 && first.index % 32 == 0 && rest > first.index) {
@@ -114,7 +114,8 @@ std::string Comparison::text() const {
   if (wrong > 1 && unwritten == wrong) {
     patterns.emplace_back("never written");
   } else if (wrong > 1 && all_alike) {
-    patterns.push_back(fmt::format("each is {}, as if never written", value_text(first->got, first->type)));
+    patterns.push_back(fmt::format("each is {}{}", value_text(first->got, first->type),
+                                   std::isinf(first->got) ? "" : ", as if never written"));
   }
   return patterns.empty() ? account : account + ". The pattern is: " + join(patterns, "; ");
 }

@@ -30,6 +30,7 @@ std::string in_quotes(std::string_view text);
 /// `text` as one word of a POSIX shell.
 std::string shell_word(std::string_view text);
 std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 

@@ -40,13 +40,13 @@ void wait_for_flushes() {
 }  // namespace
 
 // Line by line, since sweeping through other memory leaves much behind in caches that resist it.
-void evict(const Workspace& workspace, const Pointers& buffers, Index cache_bytes) {
+void evict(const Workspace& workspace, const Pointers& buffers, Index cache_bytes, Workers& team) {
   // Data this large evicts itself.
   if (workspace.traffic().working_set_bytes > 16 * cache_bytes) return;
   for (std::size_t b = 0; b < workspace.problem().buffers.size(); ++b) {
     const Buffer& buffer = workspace.problem().buffers[b];
     if (buffer.role == Role::scratch) continue;
-    workspace.workers().for_pieces(bytes_of(buffer), mebi, [&](Range piece) {
+    team.for_pieces(bytes_of(buffer), mebi, [&](Range piece) {
       for (Index at = piece.begin; at < piece.end; at += line_bytes) flush_line(buffers[b] + at);
       flush_line(buffers[b] + piece.end - 1);
       wait_for_flushes();

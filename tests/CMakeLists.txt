@@ -23,7 +23,7 @@ foreach(name IN ITEMS hypotenuse seven_point skeleton vector_add)
 endforeach()
 
 # Plug-ins that must be refused, each in a folder of its own.
-foreach(name IN ITEMS duplicate narrow_loop outdated unplanned)
+foreach(name IN ITEMS duplicate narrow_loop outdated tight_bound unplanned)
   breakeven_add_workload(${name} DESCRIPTION plugins/refused.cpp FOLDER ${plugins}/${name})
   target_compile_definitions(${name}_workload PRIVATE AS_${name})
 endforeach()

@@ -44,7 +44,8 @@ struct ReadOptions {
   std::string columns;
   Decimal decimal = Decimal::detect;
   Gaps gaps = Gaps::refuse;
-  Index skipped_lines = 0;
+  /// With a value, even 0, a row of numbers is never taken for a header.
+  std::optional<Index> skipped_lines;
   /// For the array.
   Index most_bytes = max_file_bytes;
 };

@@ -96,9 +96,7 @@ class TableBody {
     if (column < std::ssize(cells))
       fault = place + ": " +
               (cells[column].empty() ? "the cell is empty" : in_quotes(cells[column]) + " is not a number");
-    const bool has_comma =
-        column < std::ssize(cells) && (number_in(cells[column], true) || number_in(cells[column], false) ||
-                                       number_in(cells[column], Dialect{.grouped = true}));
+    const bool has_comma = column < std::ssize(cells) && is_number(cells[column]);
     return UsageError{
         fault + (has_comma
                      ? "; give --decimal point or --decimal comma, and write all numbers that way"

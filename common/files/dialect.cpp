@@ -71,8 +71,9 @@ Dialect detect_dialect(std::string_view text, Decimal decimal) {
   std::optional<Evidence> chosen;
   std::string broken_quotes;
   for (const char separator : {',', ';', '\t', '|', ' '}) {
-    // Where commas mark decimals, they separate only between quotes.
-    if (decimal == Decimal::comma && separator == ',' && text.find("\",\"") == std::string_view::npos)
+    // Where commas mark decimals, they separate only beside quotes.
+    if (decimal == Decimal::comma && separator == ',' && text.find(",\"") == std::string_view::npos &&
+        text.find("\",") == std::string_view::npos)
       continue;
     Evidence evidence;
     try {

@@ -24,6 +24,8 @@ Array read_jpeg(std::string_view bytes, const ReadOptions& options) {
     throw refuse(tjGetErrorStr2(decoder.get()));
   const Index pixels = Index{width} * height;
   if (pixels < 1) throw refuse("it holds no image");
+  if (colours == TJCS_CMYK || colours == TJCS_YCCK)
+    throw refuse("its colours are CMYK; save it as RGB or grey");
   // A block of 64 pixels takes at least a bit.
   if (pixels > 512 * std::ssize(bytes)) throw refuse("its header claims more pixels than the file can hold");
   require_room(4 * pixels, options);

@@ -15,8 +15,13 @@ bool ends_line(char c) {
   return c == '\n' || c == '\r';
 }
 
-// "1,234,567.5" without its commas. Empty unless they part thousands.
-std::string without_groups(std::string_view cell, char mark) {
+// "1,234,567.5" without its commas, or the no-break spaces in their place. Empty unless they part thousands.
+std::string without_groups(std::string cell, char mark) {
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    // No number has more groups than a double has.
+    for (std::size_t at = cell.find(space); at < 1000; at = cell.find(space, at))
+      cell.replace(at, space.size(), 1, mark);
+  }
   const std::size_t start = cell.starts_with('-') || cell.starts_with('+') ? 1 : 0;
   const std::size_t end =
       std::min(cell.size(), cell.find_first_not_of(std::string("0123456789") + mark, start));
@@ -167,7 +172,13 @@ std::optional<double> number_in(std::string_view cell, bool decimal_comma) {
 std::optional<double> number_in(std::string_view cell, const Dialect& dialect) {
   const std::optional<double> number = number_in(cell, dialect.decimal_comma);
   if (number || !dialect.grouped) return number;
-  return number_in(without_groups(cell, dialect.decimal_comma ? '.' : ','), dialect.decimal_comma);
+  return number_in(without_groups(std::string(cell), dialect.decimal_comma ? '.' : ','),
+                   dialect.decimal_comma);
+}
+
+bool is_number(std::string_view cell) {
+  return number_in(cell, Dialect{.grouped = true}) ||
+         number_in(cell, Dialect{.decimal_comma = true, .grouped = true});
 }
 
 }  // namespace breakeven

@@ -76,4 +76,7 @@ std::optional<double> number_in(std::string_view cell, bool decimal_comma);
 
 std::optional<double> number_in(std::string_view cell, const Dialect& dialect);
 
+/// In any dialect.
+bool is_number(std::string_view cell);
+
 }  // namespace breakeven

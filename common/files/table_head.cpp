@@ -22,10 +22,6 @@ struct Row {
   std::string_view comment;
 };
 
-bool is_number(std::string_view cell) {
-  return number_in(cell, Dialect{.grouped = true}) ||
-         number_in(cell, Dialect{.decimal_comma = true, .grouped = true});
-}
 bool is_whole(std::string_view cell) {
   return !cell.empty() && cell.find_first_not_of("-0123456789") == std::string_view::npos;
 }
@@ -35,8 +31,16 @@ bool is_missing(std::string_view cell) {
   return std::find(std::begin(marks), std::end(marks), cell) != std::end(marks);
 }
 
+// What stands where a number should: "<0.01", or a spreadsheet's "#REF!".
+bool is_stand_in(std::string_view cell) {
+  if (cell.starts_with('#')) return cell.ends_with('!') || cell.ends_with('?') || is_missing(cell);
+  const std::size_t past_signs = cell.find_first_not_of("<>=~ ");
+  return is_missing(cell) ||
+         (past_signs > 0 && past_signs < cell.size() && is_number(cell.substr(past_signs)));
+}
+
 bool is_wordy(std::string_view cell) {
-  return !cell.empty() && !is_missing(cell) && !is_number(cell);
+  return !cell.empty() && !is_stand_in(cell) && !is_number(cell);
 }
 
 // Digits with a unit, a currency or thousands separators are a number that cannot be read, not a label.
@@ -44,7 +48,7 @@ bool is_unreadable_number(std::string_view cell) {
   for (const std::string_view sign : {"$", "\xe2\x82\xac", "\xc2\xa3", "\xc2\xa5", "-", "+", "("}) {
     if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
   }
-  return is_missing(cell) || cell.find_first_of("0123456789") == 0;
+  return is_stand_in(cell) || cell.find_first_of("0123456789") == 0;
 }
 
 Index count(const Cells& cells, bool (*property)(std::string_view)) {
@@ -67,21 +71,25 @@ std::vector<Row> read_rows(std::string_view text, Dialect dialect, Index first_l
   return rows;
 }
 
+bool counts_from(std::span<const std::string_view> cells, Index first) {
+  return cells.size() > 1 && std::all_of(cells.begin(), cells.end(), [&](std::string_view cell) {
+           return cell == std::to_string(first++);
+         });
+}
+
 // pandas names columns 0, 1, 2 and so on: after an empty cell for its index, or above rows that all have
-// decimals.
-bool is_numbered_header(const Row& row, std::span<const Row> below) {
-  const bool has_index = row.cells.front().empty();
-  for (std::size_t i = has_index ? 1 : 0; i < row.cells.size(); ++i) {
-    if (row.cells[i] != std::to_string(i - (has_index ? 1 : 0))) return false;
-  }
+// decimals. The second is a guess.
+bool is_numbered_header(const Row& row, std::span<const Row> below, bool guesses) {
+  const Cells& cells = row.cells;
+  if (cells.front().empty()) return cells == Cells{"", "0"} || counts_from(std::span(cells).subspan(1), 0);
   const auto has_decimals = [](const Row& other) { return count(other.cells, is_whole) == 0; };
-  return row.cells.size() > 1 &&
-         (has_index || (below.size() > 1 && std::all_of(below.begin(), below.end(), has_decimals)));
+  return guesses && counts_from(cells, 0) && below.size() > 1 &&
+         std::all_of(below.begin(), below.end(), has_decimals);
 }
 
 // The position of the first row of data. A row with numbers in it is a heading only if it has more words than
 // a typical row and than numbers, and no heading of its width came before: otherwise it is data with a fault.
-std::size_t first_data_row(const std::vector<Row>& rows) {
+std::size_t first_data_row(const std::vector<Row>& rows, bool guesses) {
   std::vector<const Row*> numeric;
   for (const Row& row : rows) {
     if (count(row.cells, is_number) > 0) numeric.push_back(&row);
@@ -98,8 +106,8 @@ std::size_t first_data_row(const std::vector<Row>& rows) {
     const bool is_heading =
         numbers == 0
             ? words > 0
-            : !has_header &&
-                  (is_title || is_numbered_header(rows[position], std::span(rows).subspan(position + 1)));
+            : !has_header && (is_title || is_numbered_header(rows[position],
+                                                             std::span(rows).subspan(position + 1), guesses));
     if (!is_heading) break;
     has_header = has_header || fits;
   }
@@ -107,12 +115,16 @@ std::size_t first_data_row(const std::vector<Row>& rows) {
 }
 
 // The first of the headings that span the data, since a row of units may follow it; else a comment that does.
-void find_names(TableHead& head, std::span<const Row> headings, const Row& first) {
+void find_names(TableHead& head, std::span<const Row> headings, std::span<const Row> data) {
+  const Row& first = data.front();
+  const Cells leading = column_of(data, 0);
+  // R leaves out the name of its column of row names.
+  const bool has_row_names = head.width > 2 && (count(leading, is_number) == 0 || counts_from(leading, 1) ||
+                                                counts_from(leading, 0));
   Cells names;
   for (std::size_t above = headings.size(); above-- > 0;) {
     const Row* row = &headings[above];
-    // R leaves out the name of its column of row names.
-    const Index least = names.empty() ? head.width - (head.width > 2 ? 1 : 0) : std::ssize(names);
+    const Index least = names.empty() ? head.width - (has_row_names ? 1 : 0) : std::ssize(names);
     if (std::ssize(row->cells) < least || (!names.empty() && (std::ssize(row->cells) > least || least == 1)))
       break;
     names = row->cells;
@@ -144,18 +156,38 @@ void choose_columns(TableHead& head, std::span<const Row> data) {
   if (head.kept.empty()) throw UsageError("no column holds numbers");
 }
 
-// One name above rows such as "1,5" is as likely one column as a title above two.
-void refuse_one_name_for_two(const TableHead& head, std::span<const Row> headings,
-                             std::span<const Row> data) {
-  if (headings.empty() || head.dialect.separator != ',' || head.width != 2) return;
-  const Cells& name = headings.back().cells;
-  if (name.size() > 1 || name[0].find(' ') != std::string_view::npos || !all(column_of(data, 0), is_whole) ||
-      !all(column_of(data, 1), is_whole))
-    return;
-  throw UsageError(
-      fmt::format("line {} names one column, but a comma parts each row in two; give --decimal comma if it "
-                  "marks decimals, or --columns 0,1 if there are two columns",
-                  headings.back().line));
+// Rows such as "1,5" or "1,234.5" may be one column. One name above them suggests it, though a title does
+// not, and so does a zero that leads the second part, as in "1,05".
+std::optional<std::string> doubt_of_two_columns(const TableHead& head, std::span<const Row> headings,
+                                                std::span<const Row> data) {
+  if (head.dialect.separator != ',' || head.width != 2 || !head.names.empty()) return std::nullopt;
+  bool has_leading_zero = false;
+  for (const Row& row : data) {
+    const std::string cells = std::string(row.cells.front()) + "," + std::string(row.cells.back());
+    if (row.cells.size() > 2 || (row.cells.size() == 2 && !is_number(cells))) return std::nullopt;
+    const std::string_view second = row.cells.back();
+    has_leading_zero = has_leading_zero || (second.size() > 1 && second[0] == '0' && second[1] != '.');
+  }
+  const std::string_view name = headings.empty() ? "" : headings.back().cells[0];
+  const bool is_named = !name.empty() && (name.find(' ') == std::string_view::npos || name.ends_with(')') ||
+                                          name.ends_with(']'));
+  if (is_named) return fmt::format("line {} names one column", headings.back().line);
+  if (has_leading_zero) return fmt::format("line {} may begin one column", head.first_line);
+  return std::nullopt;
+}
+
+void note_headings(TableHead& head, std::span<const Row> headings, const Row& first, bool guesses) {
+  if (headings.size() == 1) head.notes.push_back(fmt::format("line {} is a heading", headings[0].line));
+  if (headings.size() > 1)
+    head.notes.push_back(fmt::format("lines {} to {} are headings", headings[0].line, headings.back().line));
+  if (!guesses) return;
+  if (!headings.empty() && counts_from(headings.back().cells, 0)) {
+    head.notes.back() += fmt::format(" (give --skip-lines {} if line {} is data)", headings.back().line - 1,
+                                     headings.back().line);
+  } else if (head.names.empty() && counts_from(first.cells, 0)) {
+    head.notes.push_back(fmt::format(
+        "line {0} is read as data (give --skip-lines {0} if it numbers the columns)", first.line));
+  }
 }
 
 // With rows such as "#1,2,3" read as data, do the first cells look like labels rather than numbers in
@@ -175,29 +207,34 @@ std::string TableHead::column_text(Index column) const {
 }
 
 TableHead read_table_head(std::string_view text, const ReadOptions& options) {
-  const std::string_view columns = options.columns;
-  for (Index line = 0; line < options.skipped_lines && !text.empty(); ++line) {
+  const Index skipped = options.skipped_lines.value_or(0);
+  const bool guesses = !options.skipped_lines;
+  for (Index line = 0; line < skipped && !text.empty(); ++line) {
     text.remove_prefix(std::min(text.size(), text.find_first_of("\r\n")));
     text.remove_prefix(std::min<std::size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
   }
   TableHead head{.dialect = detect_dialect(text, options.decimal)};
   head.dialect.has_labels = has_labels(text, head.dialect);
-  const std::vector<Row> rows = read_rows(text, head.dialect, options.skipped_lines + 1);
-  const std::span<const Row> headings = std::span(rows).first(first_data_row(rows));
+  const std::vector<Row> rows = read_rows(text, head.dialect, skipped + 1);
+  const std::span<const Row> headings = std::span(rows).first(first_data_row(rows, guesses));
   const std::span<const Row> data = std::span(rows).subspan(headings.size());
   head.first_line = data.front().line;
   head.width = std::ssize(data.front().cells);
-  find_names(head, headings, data.front());
-  if (options.skipped_lines > 0)
-    head.notes.push_back(fmt::format("skipped to line {}", options.skipped_lines + 1));
-  if (headings.size() == 1) head.notes.push_back(fmt::format("line {} is a heading", headings[0].line));
-  if (headings.size() > 1)
-    head.notes.push_back(fmt::format("lines {} to {} are headings", headings[0].line, headings.back().line));
-  if (columns.empty()) {
-    refuse_one_name_for_two(head, headings, data);
+  find_names(head, headings, data);
+  if (skipped > 0) head.notes.push_back(fmt::format("skipped to line {}", skipped + 1));
+  note_headings(head, headings, data.front(), guesses);
+  if (!options.columns.empty()) {
+    head.kept = select_columns(options.columns, head.width, head.names);
+  } else if (const std::optional<std::string> doubt = doubt_of_two_columns(head, headings, data); !doubt) {
     choose_columns(head, data);
+  } else if (options.decimal == Decimal::detect) {
+    throw UsageError(*doubt +
+                     ", but a comma parts each row in two; give --decimal comma if it marks decimals, "
+                     "--decimal point if it marks thousands, or --columns 0,1 if there are two columns");
   } else {
-    head.kept = select_columns(columns, head.width, head.names);
+    head.dialect.separator = ';';  // Any other leaves the rows whole.
+    head.width = 1;
+    head.kept = {0};
   }
   if (head.dialect.decimal_comma) head.notes.emplace_back("commas mark decimals");
   return head;

@@ -4,7 +4,6 @@
 #include <breakeven/errors.hpp>
 
 #include <algorithm>
-#include <cctype>
 
 #include "common/series_names.hpp"
 #include "common/text.hpp"
@@ -13,12 +12,6 @@ namespace breakeven {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
 
 bool is_one_of(std::string_view word, Words words) {
   return std::find(words.begin(), words.end(), word) != words.end();

@@ -30,9 +30,16 @@ Index size_in(std::string_view cell, const Dialect& dialect) {
   const auto has_three_digits = [](const std::string& group) {
     return group.size() == 3 && group.find_first_not_of("0123456789") == std::string::npos;
   };
-  if ((dialect.decimal_comma || dialect.separator == ';') &&
-      std::all_of(groups.begin() + 1, groups.end(), has_three_digits))
+  const bool may_be_grouped = groups.size() > 1 && groups[0].size() <= 3 &&
+                              std::all_of(groups.begin() + 1, groups.end(), has_three_digits);
+  if (may_be_grouped && (dialect.decimal_comma || (dialect.separator == ';' && !dialect.grouped))) {
     std::erase(digits, '.');
+  } else if (may_be_grouped && !dialect.grouped) {
+    throw UsageError(
+        fmt::format("the point in the size {} may mark decimals or thousands; remove it, or give --decimal "
+                    "point if it marks decimals",
+                    in_quotes(cell)));
+  }
   if (dialect.grouped && !dialect.decimal_comma && number_in(cell, dialect)) std::erase(digits, ',');
   return parse_count("the size", digits);
 }

@@ -4,11 +4,13 @@
 #include <breakeven/errors.hpp>
 
 #include "common/quantities.hpp"
+#include "common/text.hpp"
 
 namespace breakeven {
 
 std::optional<Type> vecs_type(const std::filesystem::path& path) {
-  const std::filesystem::path extension = (path.extension() == ".gz" ? path.stem() : path).extension();
+  const std::filesystem::path name = lower_case(path.string());
+  const std::filesystem::path extension = (name.extension() == ".gz" ? name.stem() : name).extension();
   if (extension == ".fvecs") return Type::f32;
   if (extension == ".bvecs") return Type::u8;
   return extension == ".ivecs" ? std::optional(Type::i32) : std::nullopt;

@@ -34,7 +34,10 @@ class CudaDevice final : public Device {
   std::string throttling() const override { return nvml().throttling(); }
   double clock_hz() const override { return nvml().clock_hz(); }
   std::optional<double> energy_j() const override { return nvml().energy_j(); }
-  void attach_thread() override { check(cudaSetDevice(number_), "cudaSetDevice"); }
+  void attach_thread() override {
+    cudaGetLastError();  // Our next launch would be blamed for an error that the thread's owner left.
+    check(cudaSetDevice(number_), "cudaSetDevice");
+  }
 
   bool is_usable() noexcept override {
     cudaGetLastError();

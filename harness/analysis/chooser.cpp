@@ -22,6 +22,12 @@ bool may_choose(const Measurement& row, Chooser::Rules rules) {
          (series->data == Data::ordinary || (rules.pinned && series->data == Data::pinned));
 }
 
+// Such a time leaves out an upload that every call on a caller's arrays must make.
+bool keeps_an_input(const Measurement* row) {
+  return is_gpu_series(row->series) && row->upload_bytes > 0 &&
+         row->upload_bytes + row->written_bytes < row->bytes;
+}
+
 // What a new process pays before its first call on the GPU. Infinite if the results do not tell.
 double start_up_s(const Results& results, const Rows& rows) {
   for (const Index size : rows.sizes()) {
@@ -52,11 +58,13 @@ struct Guess {
   double seconds = HUGE_VAL;
 };
 
-// `curve` is one contender's rows, by size. One that stopped before `last_size` is no choice beyond its own
-// last.
-Guess guess(const std::vector<const Measurement*>& curve, double size, Index last_size) {
+// `curve` is one contender's rows, by size. It is no choice beyond its last if it stopped before the others,
+// or if they show how they grow and it does not.
+Guess guess(const std::vector<const Measurement*>& curve, double size, const std::vector<Index>& sizes) {
   const auto size_of_row = [](const Measurement* row) { return static_cast<double>(row->size); };
-  if (size > size_of_row(curve.back()) && curve.back()->size < last_size) return {};
+  const bool goes_on =
+      curve.back()->size == sizes.back() && (curve.size() > 1 || sizes.front() == sizes.back());
+  if (size > size_of_row(curve.back()) && !goes_on) return {};
   if (curve.size() == 1 || size <= size_of_row(curve[0])) return {curve[0], time_of(*curve[0])};
   const auto high = std::find_if(curve.begin() + 1, curve.end() - 1,
                                  [&](const Measurement* row) { return size_of_row(row) >= size; });
@@ -78,8 +86,10 @@ Chooser::Chooser(const Results& results, const HostInfo& host, const Subject& su
   std::map<std::string, std::vector<const Measurement*>> curves;
   std::vector<Index> sizes;
   for (const Index size : rows.sizes()) {
-    for (const Measurement* row :
-         rows.timed_at(size, [&](const Measurement& r) { return may_choose(r, rules); })) {
+    const auto rivals = rows.timed_at(size, [&](const Measurement& r) { return may_choose(r, rules); });
+    const bool cpu_only = std::any_of(rivals.begin(), rivals.end(), keeps_an_input);
+    for (const Measurement* row : rivals) {
+      if (cpu_only && !is_cpu_series(row->series)) continue;
       curves[row->name() + " " + row->variant].push_back(row);
       sizes.push_back(size);
     }
@@ -92,7 +102,7 @@ Chooser::Chooser(const Results& results, const HostInfo& host, const Subject& su
     if (size > largest_size && step > 0) break;
     Guess best;
     for (const auto& [name, curve] : curves) {
-      Guess next = guess(curve, size, sizes.back());
+      Guess next = guess(curve, size, sizes);
       if (!is_cpu_series(name)) next.seconds += surcharge_s;
       if (next.seconds < best.seconds) best = next;
     }

@@ -37,6 +37,9 @@ std::string missing_shards(const std::vector<Node>& nodes) {
 
 void add_part(Results& merged, Results run) {
   const Index before = std::ssize(merged.nodes);
+  if (run.shard > 0 && !run.unfinished.empty())
+    add_warning(merged,
+                fmt::format("Shard {} is unfinished; its command with --resume finishes it.", run.shard));
   if (run.nodes.empty())
     run.nodes.push_back({run.shard, run.shard_count, run.date, run.machine, run.probe, run.recording});
   for (Measurement& row : run.measurements) row.node = before + std::max<Index>(row.node, 1);

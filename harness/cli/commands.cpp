@@ -69,6 +69,9 @@ Figures usage_since(double start_s) {
 
 void warn_of_load(Results& results, double cores_used_by_others) {
   if (!is_busy(results.machine.cpu, cores_used_by_others)) return;
+  // A resumed run may have one already.
+  std::erase_if(results.warnings,
+                [](const std::string& text) { return text.starts_with("Other programs kept"); });
   add_warning(results, fmt::format("Other programs kept {:.1f} of the {} cores busy, which slows the CPU's "
                                    "side most. Repeat the run on an idle machine.",
                                    cores_used_by_others, results.machine.cpu.threads));

@@ -159,9 +159,9 @@ int compute_command(const Options& options) {
   const std::string failure = fmt::format("{}: {}", row.series, row.reason);
   if (row.status == Status::skipped) throw Unavailable(failure);
   if (row.status == Status::wrong) {
-    throw std::runtime_error(fmt::format("{}; if the data's range is too wide for {}, rescale it{}", failure,
-                                         job.subject.dtype,
-                                         job.subject.dtype == "f32" ? " or use --dtype f64" : ""));
+    throw std::runtime_error(
+        fmt::format("{}. If `verify` passes, the data's range may be too wide for {}: rescale it{}", failure,
+                    job.subject.dtype, job.subject.dtype == "f32" ? " or use --dtype f64" : ""));
   }
   if (row.status != Status::ok) throw std::runtime_error(failure);
   if (options.on == "auto" || (chooses(options) && !saved_results_path(options.machine).empty()))

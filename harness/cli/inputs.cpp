@@ -65,8 +65,9 @@ ReadOptions read_options(const Options& options) {
         static_cast<Decimal>(1 + parse_choice("--decimal", options.decimal, {"point", "comma"}));
   if (!options.gaps.empty())
     reading.gaps = static_cast<Gaps>(parse_choice("--gaps", options.gaps, {"refuse", "drop", "nan"}));
-  if (!options.skip_lines.empty() && options.skip_lines != "0")
-    reading.skipped_lines = parse_count("--skip-lines", options.skip_lines, 200);
+  if (!options.skip_lines.empty())
+    reading.skipped_lines =
+        options.skip_lines == "0" ? 0 : parse_count("--skip-lines", options.skip_lines, 200);
   return reading;
 }
 

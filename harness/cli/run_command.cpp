@@ -83,6 +83,7 @@ class Run {
     }
     RunFolder folder(options_.out, language_);
     for (const std::string& line : inputs_.descriptions()) tell("Read " + line);
+    if (plans_.empty()) tell("This shard has no work, since there are fewer workloads than shards.");
     survey(options_.resume ? folder.take_over() : std::nullopt, progress);
 
     int status = 0;
@@ -146,9 +147,11 @@ class Run {
     if (options_.against.empty() && job_.cache == Cache::warm && std::filesystem::exists(shipped_recording()))
       recorded_ = load_recording(shipped_recording(), job_.cache);
     progress.clear();
+    const char* alone = job_.cache == Cache::warm
+                            ? "Only the CPU is measured."
+                            : "Only the CPU is measured, since the recorded GPU had warm caches.";
     tell(fmt::format("There is no GPU to use, since {}. {}", results_.machine.no_gpu_reason,
-                     recorded_ ? "This CPU is set against a GPU recorded on another machine."
-                               : "Only the CPU is measured."));
+                     recorded_ ? "This CPU is set against a GPU recorded on another machine." : alone));
   }
 
   // Saving takes a twenty-fifth of the time at most.

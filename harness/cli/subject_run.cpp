@@ -66,6 +66,9 @@ class SubjectRun {
     job.measures_energy = sizes.back() == plan_.sizes.back();
     job.task = Job::Task::sweep;
     job.sizes = sizes;
+    for (const Measurement& row : results_.measurements) {
+      if (plan_.subject == row) carry_over(row, job);
+    }
     if (has_budget()) {
       job.budget_s = std::max(1e-6, share * job_.budget_s - spent_s());
       job.run_left_s = std::max(1e-6, job_.run_left_s - spent_s());

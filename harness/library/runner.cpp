@@ -161,6 +161,8 @@ class Runner::State {
       if (fixed_ != nullptr) throw;
       const std::string note = fmt::format("{} cannot run, since {}", prepared->choice.series, error.what());
       prepared->choice = {fallback_->name, *notes_.insert(note).first};
+      // The first may hold memory of the GPU's, which only a call that takes its turn may give back.
+      prepared->bench = std::make_unique<Bench>(process_.rig(), workload, request, source);
       make_series(*prepared, request.dtype, nullptr);
     }
     return prepared;

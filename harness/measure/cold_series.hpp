@@ -35,8 +35,11 @@ class ColdSeries final : public Series {
  private:
   void evict() {
     if (info_.side != Side::cpu) bench_.site().context().evict();
-    if (info_.data != Data::device)
-      cpu::evict(bench_.workspace(), series_.outputs(), bench_.rig().host().cache_bytes);
+    if (info_.data == Data::device) return;
+    // Any thread beyond the series' own would still be spinning while it is timed.
+    const Index threads = info_.name == "cpu/library" ? 1 : std::max<Index>(series_.tuning().threads, 1);
+    cpu::evict(bench_.workspace(), series_.outputs(), bench_.rig().host().cache_bytes,
+               bench_.rig().pool().team(threads));
   }
 
   Series& series_;

@@ -72,7 +72,7 @@ Contender on_the_loop(const SeriesInfo& series, const Entry& entry, Type dtype) 
   } else if (!has_simd(entry) && !has_only_a_library(entry)) {
     contender.warning =
         tr("The CPU's side of {} is not tuned: its threads run the plain loop, which flatters the GPU. "
-           "Give it a simd.cpp, or use the short form.",
+           "Build it with a simd.cpp, or in the short form.",
            entry.workload->name);
   }
   return contender;

@@ -52,6 +52,7 @@ void fields(auto field, Job& job) {
   field("outputs", job.outputs);
   field("crashed", job.crashed);
   field("hung", job.hung);
+  field("slow", job.slow);
 }
 
 void fields(auto field, Message& message) {
@@ -85,6 +86,12 @@ Job decode_job(std::string_view line) {
 }
 Message decode_message(std::string_view line) {
   return decode<Message>(line);
+}
+
+void carry_over(const Measurement& row, Job& job) {
+  constexpr double too_slow_s = 0.5;
+  if (row.reason.starts_with(stopped_for_silence)) job.hung.push_back(row);
+  if (!job.sizes_were_asked && row.median_s.value_or(0) >= too_slow_s) job.slow.push_back(row);
 }
 
 }  // namespace breakeven

@@ -73,6 +73,8 @@ struct Job {
   std::vector<Measurement> crashed;
   /// Rows on which an earlier child was stopped for silence.
   std::vector<Measurement> hung;
+  /// Rows whose series goes on to no larger size, unless sizes were asked for.
+  std::vector<Measurement> slow;
 };
 
 struct Message {
@@ -105,6 +107,11 @@ Message decode_message(std::string_view line);
 inline bool same_contender(const Measurement& a, const Measurement& b) {
   return a.series == b.series && a.variant == b.variant && a.setting == b.setting;
 }
+
+inline constexpr std::string_view stopped_for_silence = "it was stopped after ";
+
+/// Notes in the job what a finished row means for the larger sizes.
+void carry_over(const Measurement& row, Job& job);
 
 inline bool ended_a_child(const Job& job, const Measurement& row) {
   const auto same = [&](const Measurement& fault) { return same_contender(fault, row); };

@@ -13,7 +13,8 @@ void one_shot_task(const Job& job, const Entry& entry, const Send& send) {
   const Request request = request_for(*entry.workload, job.subject, job.sizes.front(), data.shapes());
   Bench bench(rig, *entry.workload, request, data.source());
   if (job.cache == Cache::cold)
-    cpu::evict(bench.workspace(), bench.workspace().buffers(), rig.host().cache_bytes);
+    cpu::evict(bench.workspace(), bench.workspace().buffers(), rig.host().cache_bytes,
+               bench.workspace().workers());
   rig.pool().settle();
 
   const double start_s = now_s();

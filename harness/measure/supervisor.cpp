@@ -1,4 +1,5 @@
 // The main process's side of child.hpp.
+#include <fmt/format.h>
 #include <breakeven/errors.hpp>
 
 #include <csignal>
@@ -21,6 +22,15 @@ Fault fault_in(Measurement row, std::string reason, bool hung) {
   row.status = Status::failed;
   row.reason = std::move(reason);
   return {std::move(row), hung};
+}
+
+// A fault that belongs to no size would strike a new child too. One row stands for all that is left.
+void give_up(const Job& job, const std::string& reason, const Watch& watch) {
+  const std::string first = job.selection.series.empty() ? "cpu/serial" : job.selection.series.front();
+  const Fault fault =
+      fault_in({job.subject, job.sizes.front(), first}, "outside any measurement, " + reason, false);
+  watch.on_message({.kind = Message::Kind::row, .row = fault.row});
+  watch.on_message({.kind = Message::Kind::size_done, .row = fault.row});
 }
 
 }  // namespace
@@ -52,14 +62,15 @@ std::optional<Fault> run_child(const Job& job, const Watch& watch) {
       if (message.kind == Message::Kind::size_done) child.send_line("\n");
     } else if (now_s() - heard_s > watch.silence_limit_s) {
       return fault_in(working,
-                      "it was stopped after " + seconds_text(watch.silence_limit_s) +
+                      std::string(stopped_for_silence) + seconds_text(watch.silence_limit_s) +
                           " without an answer; see --time-limit",
                       true);
     }
     if (watch.on_tick) watch.on_tick();
   }
   const std::string ending = child.wait();
-  if (error && error->status == 2) throw UsageError(error->text);
+  // A sweep's usage has been checked before it, and its faults must not end the run.
+  if (error && error->status == 2 && job.task != Job::Task::sweep) throw UsageError(error->text);
   if (error && error->status == 3) throw Unavailable(error->text);
   if (error) return fault_in(working, error->text, false);
   if (finished && ending.empty()) return std::nullopt;
@@ -74,15 +85,19 @@ void run_sweep(Job job, const Watch& watch) {
   counting.on_message = [&](const Message& message) {
     if (message.kind == Message::Kind::row) return rows.push_back(message);
     if (message.kind == Message::Kind::size_done) {
-      for (const Message& row : std::exchange(rows, {})) watch.on_message(row);
+      for (const Message& row : std::exchange(rows, {})) {
+        if (row.row) carry_over(*row.row, job);
+        watch.on_message(row);
+      }
       job.sizes.erase(job.sizes.begin());
     }
     watch.on_message(message);
   };
   while (const std::optional<Fault> fault = run_child(Job(job), counting)) {
-    if (job.sizes.empty() || fault->row.size != job.sizes.front()) {
-      throw std::runtime_error(job.subject.label() + " failed outside any measurement: " + fault->row.reason);
-    }
+    if (job.sizes.empty())
+      return watch.on_message({.text = fmt::format("{} failed after its last measurement: {}.",
+                                                   job.subject.label(), fault->row.reason)});
+    if (fault->row.size != job.sizes.front()) return give_up(job, fault->row.reason, watch);
     (fault->hung ? job.hung : job.crashed).push_back(fault->row);
     const double spent_s = now_s() - std::exchange(start_s, now_s());
     for (double* left_s : {&job.budget_s, &job.run_left_s}) {

@@ -12,8 +12,6 @@
 namespace breakeven {
 namespace {
 
-constexpr double too_slow_s = 0.5;
-
 class Sweep {
  public:
   Sweep(const Job& job, Rig& rig, const Entry& entry, const Send& send)
@@ -23,8 +21,7 @@ class Sweep {
         send_(send),
         data_(job),
         contenders_(list_contenders(entry, parse_dtype(job.subject.dtype), job.selection, rig)),
-        tunings_(contenders_.size()),
-        stopped_(contenders_.size()) {
+        tunings_(contenders_.size()) {
     for (const Index size : job.sizes) efforts_s_.push_back(effort_s(plan_problem(workload_, request(size))));
   }
 
@@ -74,7 +71,12 @@ class Sweep {
     };
     mark(Status::skipped, contenders_[number].unavailable);
     mark(Status::wrong, contenders_[number].mistake);
-    mark(Status::skipped, stopped_[number]);
+    for (const Measurement& slow : job_.slow) {
+      if (slow.size >= size || !same_contender(slow, row)) continue;
+      mark(Status::skipped,
+           fmt::format("a call took over half a second at size {}; name larger sizes with --sizes",
+                       count_text(slow.size)));
+    }
     for (const auto* earlier : {&job_.crashed, &job_.hung}) {
       for (const Measurement& fault : *earlier) {
         if (!fault.series.empty() && !same_contender(fault, row)) continue;
@@ -148,25 +150,19 @@ class Sweep {
     const double end_s = job_.budget_s > 0 ? start_s_ + job_.budget_s : HUGE_VAL;
     std::vector<Measurement> rows = race.finish(job_.repeat, with_energy ? end_s : 0);
 
-    for (std::size_t number = 0; number < rows.size() && !job_.sizes_were_asked; ++number) {
-      if (rows[number].median_s.value_or(0) < too_slow_s) continue;
-      stopped_[number] =
-          fmt::format("a call took over half a second at size {}; name larger sizes with --sizes",
-                      count_text(rows[number].size));
-    }
+    for (const Measurement& row : rows) carry_over(row, job_);
     last_needed_s_ = now_s() - begun_s - race.optional_s();
     last_work_ = work;
     return rows;
   }
 
-  const Job& job_;
+  Job job_;
   Rig& rig_;
   const Workload& workload_;
   const Send& send_;
   JobData data_;
   std::vector<Contender> contenders_;
   std::vector<std::optional<Tuning>> tunings_;
-  std::vector<std::string> stopped_;
   std::vector<double> efforts_s_;
   double start_s_ = now_s();
   double last_needed_s_ = 0;

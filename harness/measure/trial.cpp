@@ -1,5 +1,7 @@
 #include "harness/measure/trial.hpp"
 
+#include <cmath>
+
 namespace breakeven {
 namespace {
 
@@ -57,6 +59,11 @@ void check_outputs(Bench& bench, Series& series, Measurement& row) {
   if (!result.passed()) {
     row.status = Status::wrong;
     row.reason = result.text();
+    if (row.series == "cpu/serial" && result.worst && result.worst->allowed > 0 &&
+        std::isfinite(result.worst->got))
+      row.reason +=
+          ". This is the reference's own loop, so the bound may be too tight: raise its roundings, or give a "
+          "magnitude where terms cancel";
     return;
   }
   const Problem& problem = bench.problem();

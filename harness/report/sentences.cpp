@@ -14,7 +14,7 @@ std::string without_verdict(const Results& results, const Rows& rows) {
   const Measurement* best = cpu != nullptr ? cpu : rows.fastest_at(size);
   std::string why = tr("no size has a verified time on both the CPU and the GPU");
   if (cpu != nullptr && results.recording)
-    why = tr("the recording has none of these sizes with these parameters");
+    why = tr("the recording does not have this workload with these sizes and parameters");
   if (cpu != nullptr && !results.recording && !results.machine.gpu) why = tr("no GPU took part");
   const Measurement* serial = rows.fastest_at(size, is_serial);
   return tr("No verdict, since {}. At {}, {} takes {}{}{}.", why, with_unit(count_text(size), results, *best),

@@ -26,6 +26,38 @@ TEST_F(Files, TheOptionThatAnErrorNamesSettlesIt) {
   EXPECT_THAT(values(read_with("2023,2024\r\n1,2\r\n", {.skipped_lines = 1})), ElementsAre(1, 2));
 }
 
+TEST_F(Files, OneColumnWithCommasIsNotTakenForTwo) {
+  for (const char* text : {"Time (ms)\n1,5\n2,25\n", "1,000\n2,500\n", "price\n1,234.5\n2,500.5\n"})
+    expect_refusal(text, "but a comma parts each row in two");
+  EXPECT_THAT(values(read_with("1,000\n2,500\n", {.decimal = Decimal::point})), ElementsAre(1000, 2500));
+  EXPECT_THAT(values(read_with("1,000\n2,500\n", {.decimal = Decimal::comma})), ElementsAre(1, 2.5));
+  EXPECT_THAT(values(read("1,000\n2,500\n", "0,1")), ElementsAre(1, 0, 2, 500));
+  EXPECT_THAT(values(read("My points\n1,5\n2,25\n")), ElementsAre(1, 5, 2, 25));
+  EXPECT_THAT(values(read("1,0\n2,0.5\n")), ElementsAre(1, 0, 2, 0.5));
+  EXPECT_THAT(values(read_with("a,\"1,234\"\nb,\"2,5\"\n", {.decimal = Decimal::comma})),
+              ElementsAre(1.234, 2.5));
+}
+
+TEST_F(Files, ThousandsAreReadOnceTheDecimalMarkIsGiven) {
+  for (const char* text : {"1,5;2\n1.200,5;3\n", "1,5;2\n1\u00a0200,5;3\n", "1,5;2\n1\u202f200,5;3\n"}) {
+    expect_refusal(text, "give --decimal");
+    EXPECT_THAT(values(read_with(text, {.decimal = Decimal::comma})), ElementsAre(1.5, 2, 1200.5, 3));
+  }
+}
+
+TEST_F(Files, ARowThatMayNumberTheColumnsIsNamedWithItsOption) {
+  const std::string decimals = "0,1\n1.5,2.5\n3.5,4.5\n";
+  EXPECT_THAT(read(decimals).notes, ElementsAre(HasSubstr("--skip-lines 0 if line 1 is data")));
+  EXPECT_THAT(read_with(decimals, {.skipped_lines = 0}).shape, ElementsAre(3, 2));
+  EXPECT_THAT(read("0,1\n5,6\n7,8\n").notes, ElementsAre(HasSubstr("read as data (give --skip-lines 1")));
+}
+
+TEST_F(Files, NoDataIsTakenForAHeadingOrAnIndex) {
+  expect_refusal("x\n<0.01\n2\n3\n", "line 2, column 0");
+  expect_refusal("#REF!\n2\n3\n", "'#REF!' is not a number");
+  EXPECT_THAT(values(read("Results, third run\n7,1,2\n4,3,4\n")), ElementsAre(7, 1, 2, 4, 3, 4));
+}
+
 TEST_F(Files, HeadersInGbkAndWindows1252CanBeNamed) {
   EXPECT_THAT(values(read("\xba\xe1,\xd7\xdd\n1,2\n", "纵")), ElementsAre(2));
   EXPECT_THAT(values(read("caf\xe9;x\n1;2\n", "café")), ElementsAre(1));

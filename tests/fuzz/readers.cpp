@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const ReadOptions options{.columns = choice / 54 == 1 ? "1,0-1" : "",
                             .decimal = static_cast<Decimal>(choice / 6 % 3),
                             .gaps = static_cast<Gaps>(choice / 18 % 3),
-                            .skipped_lines = choice / 54 == 2 ? 1 : 0,
+                            .skipped_lines = choice / 54 == 2 ? std::optional<Index>(1) : std::nullopt,
                             .most_bytes = 16 * mebi};
   try {
     if (path.extension() == ".timings") {

@@ -104,6 +104,7 @@ TEST_F(Analyze, NamesWhatItCannotRead) {
       {"size,series,seconds\n1,cpu\n", "line 2: the time '' is not"},
       {"size,series,seconds\n1,000,cpu,1\n", "line 2: it has 4 cells"},
       {"size,series,seconds\n1.5,cpu,1\n", "line 2: the size: '1.5' is not a whole number"},
+      {"size,series,seconds\n1.000,cpu,1\n", "line 2: the point in the size '1.000' may mark"},
       {"size,series,seconds\n1,cpu,1\n", "no times of a series whose name begins with gpu"},
       {"size,series,seconds\n1,cpu,1\n2,gpu,1\n", "no size has times of both"}};
   for (const auto& [text, message] : faults) {

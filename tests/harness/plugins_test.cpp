@@ -44,6 +44,13 @@ TEST(Plugins, WithoutASimdKernelGetTheirLoopThreadedAndAWarning) {
   EXPECT_THAT(results.warnings, Contains(HasSubstr("The CPU's side of vector_add is not tuned")));
 }
 
+TEST(Plugins, WhoseOwnLoopMissesTheBoundAreToldSo) {
+  const Ending ending = Sandbox().run("verify tight_bound --sizes 100 --plugin " +
+                                      shell_word((plugin_folder() / "tight_bound").string()));
+  EXPECT_EQ(ending.status, 1);
+  EXPECT_THAT(ending.out, HasSubstr("the bound may be too tight"));
+}
+
 TEST(Plugins, TheStencilOfOneToEightIs28And35) {
   const Sandbox sandbox;
   sandbox.write("x.csv", "1\n2\n3\n4\n5\n6\n7\n8\n");

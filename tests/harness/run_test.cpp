@@ -216,6 +216,18 @@ TEST(Run, AHangIsStoppedAndNotTriedAgain) {
               ElementsAre(Status::ok, Status::ok));
 }
 
+TEST(Run, ACrashOutsideAnyCallCostsOnlyItsWorkload) {
+  const Sandbox sandbox;
+  const std::string arguments = "faulty sum --sizes 300 --series cpu/threads";
+  EXPECT_EQ(sandbox.quick_run(arguments, "env FAULTY_AT=load").status, 1);
+  EXPECT_THAT(column(sandbox.results().measurements, &Measurement::status),
+              ElementsAre(Status::failed, Status::ok));
+  EXPECT_THAT(sandbox.quick_run(arguments, "env FAULTY_AT=exit").err,
+              HasSubstr("failed after its last measurement"));
+  EXPECT_THAT(column(sandbox.results().measurements, &Measurement::status),
+              ElementsAre(Status::ok, Status::ok));
+}
+
 TEST(Run, AnInterruptKeepsWhatWasMeasured) {
   const Sandbox sandbox;
   EXPECT_EQ(sandbox

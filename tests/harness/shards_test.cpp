@@ -63,6 +63,24 @@ TEST(Resume, FinishesARunThatFilledTheDisk) {
   expect_resumption(sandbox, arguments);
 }
 
+TEST(Resume, RemembersWhichSeriesHadStopped) {
+  const Sandbox sandbox;
+  const std::string arguments = "sum --up-to 16K --series cpu/serial,cpu/simd,cpu/threads";
+  ASSERT_EQ(sandbox.quick_run(arguments).status, 0);
+  Results part = sandbox.results();
+  part.measurements.resize(3);
+  part.measurements[0].median_s = 0.6;
+  part.measurements[1].status = Status::failed;
+  part.measurements[1].reason = "it was stopped after 120 s without an answer";
+  part.unfinished = {part.measurements[0].label()};
+  sandbox.write("out/results.json", results_text(part));
+  ASSERT_EQ(sandbox.quick_run(arguments + " --resume").status, 1);
+  const Results whole = sandbox.results();
+  EXPECT_THAT(rows_of(whole, "cpu/serial").at(1).reason, HasSubstr("over half a second"));
+  EXPECT_THAT(rows_of(whole, "cpu/simd").at(1).reason, HasSubstr("it hung"));
+  EXPECT_TRUE(rows_of(whole, "cpu/threads").at(1).is_timed());
+}
+
 TEST(Resume, RefusesAnotherCommandOrMachineAndKeepsItsResults) {
   const Sandbox sandbox;
   ASSERT_EQ(sandbox.quick_run("sum --sizes 1K --resume").status, 0);

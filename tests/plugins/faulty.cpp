@@ -4,6 +4,7 @@
 #include <breakeven/workload.hpp>
 
 #include <csignal>
+#include <cstdlib>
 #include <tuple>
 
 namespace {
@@ -36,6 +37,19 @@ void as_asked(const Chunk& chunk) {
   if (fault == Fault::error) std::ignore = chunk.in<T>("no such buffer");
   run<T>(chunk, fault);
 }
+
+#ifndef AS_DESCRIPTION
+// FAULTY_AT=load or exit is a crash outside any call.
+struct Lifetime {
+  Lifetime() noexcept { crash_at("load"); }
+  ~Lifetime() { crash_at("exit"); }
+  static void crash_at(std::string_view moment) noexcept {
+    const char* asked = std::getenv("FAULTY_AT");
+    if (asked != nullptr && asked == moment) std::raise(SIGABRT);
+  }
+};
+const Lifetime lifetime;
+#endif
 
 [[maybe_unused]] Problem plan(const Request& request) {
   return {.items = request.size,

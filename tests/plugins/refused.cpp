@@ -24,6 +24,19 @@ Problem plan(const Request& request) {
 }
 
 BREAKEVEN_WORKLOAD(.name = "narrow_loop", .plan = plan, .loop = BREAKEVEN_LOOP(loop))
+#elif defined(AS_tight_bound)
+template <class T>
+void loop(const Chunk& chunk) {
+  for (Index i = 0; i < chunk.items; ++i) chunk.out<T>("y")[i] = (chunk.in<T>("x")[i] + 4096) - 4096;
+}
+
+Problem plan(const Request& request) {
+  return {.items = request.size,
+          .buffers = {{.name = "x"}, {.name = "y", .role = Role::out}},
+          .error = {.roundings = 2}};
+}
+
+BREAKEVEN_WORKLOAD(.name = "tight_bound", .plan = plan, .loop = BREAKEVEN_LOOP(loop))
 #else
 BREAKEVEN_WORKLOAD(.name = "unplanned")
 #endif

@@ -1,8 +1,6 @@
 // Elementwise work in the short form, with an output of its own, a condition and the functions of <math.h>.
 #include <breakeven/short_form.hpp>
 
-using namespace breakeven;
-
 template <class T>
 struct SoftRamp {
   static constexpr std::array inputs{"x"};

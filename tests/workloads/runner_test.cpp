@@ -116,6 +116,22 @@ TEST_F(Runners, TakeTheCpuAndSayWhyWhereTheResultsDoNotServe) {
   EXPECT_THAT(std::string(doubles.choose(5, Type::f64).note), HasSubstr("no times of axpy (f64"));
 }
 
+TEST_F(Runners, TrustNoTimeThatHidesAnUploadOrHowItGrows) {
+  const Results whole = load_results(saved_results(gpu_name));
+  const auto choice_with = [&](const Results& results) {
+    sandbox.write("changed.json", results_text(results));
+    return std::string(Runner("axpy", {.results = sandbox.path("changed.json")}).choose(1 << 26).series);
+  };
+  Results kept = whole;
+  for (Measurement& row : kept.measurements) row.upload_bytes = row.bytes / 2;
+  Results lone = whole;
+  std::erase_if(lone.measurements,
+                [](const Measurement& row) { return row.series == "gpu/staged" && row.size < 1 << 20; });
+  EXPECT_EQ(choice_with(whole), "gpu/staged");
+  EXPECT_EQ(choice_with(kept), "cpu/threads");
+  EXPECT_EQ(choice_with(lone), "cpu/threads");
+}
+
 TEST_F(Runners, AreSafeFromSeveralThreads) {
   const Runner axpy("axpy", {.results = saved_results(gpu_name)});
   std::vector<std::jthread> threads;

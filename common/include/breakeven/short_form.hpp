@@ -7,7 +7,8 @@
 //   inputs           a std::array of their names
 //   output           optional: its name. That of an input updates it in place
 //   operator()       from a V per input to a V, where V is a T or a SIMD batch of them. Call sqrt, exp, abs,
-//                    fmin and the like without a namespace, and `select(a < b, a, b)` in place of `?:`
+//                    fmin and the like without a namespace, and `select(a < b, a, b)` in place of `?:`. A
+//                    constant is `T(2)` beside an operator, and `V(T(2))` as a function's argument
 //   magnitude        optional, where terms can cancel: from a T per input to the size of those terms
 //   a constructor    optional: from a `const Chunk&`, whose `value` gives the parameters
 #pragma once
@@ -35,6 +36,8 @@
     return &offered;                                                                                      \
   }
 #endif
+
+using breakeven::select;
 
 /// output[i] = expression(inputs[i]...). The rest are the fields of a ShortForm, as designated initialisers.
 #define BREAKEVEN_ELEMENTWISE(Expression, ...) \
