@@ -28,7 +28,7 @@ struct Prepared {
   std::unique_ptr<Bench> bench;
   std::unique_ptr<Series> series;
 
-  void call(const Arguments& arguments) {
+  void call(const Arguments& arguments) const {
     const Pointers buffers = arguments.buffers_of(bench->problem());
     arguments.copy_in_out(bench->problem(), buffers);
     bench->workspace().borrow(buffers);

@@ -97,7 +97,7 @@ TEST_F(Files, GzipAndStandardInputChangeNothing) {
     EXPECT_EQ(sandbox_.run("compute sum --input " + name + ".gz", "gzip -k " + name + " &&").out, "3.5\n")
         << name;
   for (const std::string name : {"a.csv", "a.csv.gz", "a.npy"}) {
-    const Ending piped = sandbox_.run("compute sum --input -", "sh -c 'cat " + name + " | \"$0\" \"$@\"'");
+    const Ending piped = sandbox_.run("compute sum --input -", "sh -c 'cat " + name + R"( | "$0" "$@"')");
     EXPECT_EQ(piped.out, "3.5\n") << name;
     EXPECT_THAT(piped.err, HasSubstr("Read standard input: 2"));
   }

@@ -106,7 +106,8 @@ class Shards : public ::testing::Test {
 TEST_F(Shards, CoverTheRunAndMergeWithEachFiguresMachine) {
   const std::string sweep = "sum axpy dot --series cpu/simd,gpu/pageable";
   run(sweep, "whole");
-  for (const std::string shard : {"1", "2"}) run(sweep + " --shard " + shard + "/2", shard);
+  run(sweep + " --shard 1/2", "1");
+  run(sweep + " --shard 2/2", "2");
   EXPECT_THAT(sandbox.results("1/results.json").workloads,
               ElementsAre(::testing::Key("dot"), ::testing::Key("sum")));
   Results second = sandbox.results("2/results.json");

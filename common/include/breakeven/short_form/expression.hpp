@@ -46,11 +46,12 @@ struct Bound {
 
   /// `load(k)` gives the value of input k.
   template <class Load>
-  BREAKEVEN_HOST_DEVICE auto on(const Load& load) const {
+  [[nodiscard]] BREAKEVEN_HOST_DEVICE auto on(const Load& load) const {
     return on(load, std::make_integer_sequence<int, inputs>{});
   }
   template <class Load, int... k>
-  BREAKEVEN_HOST_DEVICE auto on(const Load& load, std::integer_sequence<int, k...> /*inputs*/) const {
+  [[nodiscard]] BREAKEVEN_HOST_DEVICE auto on(const Load& load,
+                                              std::integer_sequence<int, k...> /*inputs*/) const {
     return expression(load(k)...);
   }
 
