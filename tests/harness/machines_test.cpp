@@ -43,12 +43,10 @@ TEST(Machines, WherePinningFailsOnlyThoseRowsAreSkipped) {
     EXPECT_EQ(row.is_timed(), row.size == 1024 || row.series == "gpu/pageable") << row.reason;
 }
 
-TEST(Machines, AnAilingGpuGetsWarningsAndTheBudgetHolds) {
+TEST(Machines, AnAilingGpuGetsWarnings) {
   const Sandbox sandbox(Gpu::stand_in);
-  const Ending ending = sandbox.run(
-      "run axpy --sizes 256K..64M --budget 6s --series cpu/simd,gpu/kernel,gpu/resident --against none --out "
-      "out",
-      "BREAKEVEN_STAND_IN=ailing");
+  const Ending ending = sandbox.quick_run(
+      "axpy --sizes 256K --series cpu/simd,gpu/kernel,gpu/resident --repeat 15", "BREAKEVEN_STAND_IN=ailing");
   ASSERT_EQ(ending.status, 0) << ending.err;
   const Results results = sandbox.results();
   EXPECT_THAT(results.warnings, Contains(HasSubstr("ran at 55% of its clock")));
@@ -56,11 +54,21 @@ TEST(Machines, AnAilingGpuGetsWarningsAndTheBudgetHolds) {
   const std::vector<Measurement> rows = rows_of(results, "gpu/kernel");
   EXPECT_EQ(rows.front().clock_hz, 0.55e9);
   EXPECT_NEAR(rows.front().median_s.value_or(0), (1e-6 + 262144e-10) / 0.55, 1e-8);
-  EXPECT_THAT(rows.back().reason, HasSubstr("budget"));
 
   const Ending stalled =
       sandbox.quick_run("axpy --sizes 512K --series gpu/kernel --repeat 200", "BREAKEVEN_STAND_IN=ailing");
   EXPECT_THAT(stalled.err, HasSubstr("of the GPU's 200 samples took over 20 times their median"));
+}
+
+// The first size takes a fraction of the budget, under sanitizers too, and the second many times all of it.
+TEST(Machines, TheBudgetHoldsOnAnAilingGpu) {
+  const Sandbox sandbox(Gpu::stand_in);
+  const Ending ending = sandbox.quick_run(
+      "axpy --sizes 256,64M --series gpu/resident --repeat 800 --budget 6s", "BREAKEVEN_STAND_IN=ailing");
+  ASSERT_EQ(ending.status, 0) << ending.err;
+  const std::vector<Measurement> rows = rows_of(sandbox.results(), "gpu/resident");
+  EXPECT_TRUE(rows.at(0).is_timed());
+  EXPECT_THAT(rows.at(1).reason, HasSubstr("budget is spent"));
 }
 
 TEST(Machines, EnergyIsPerCallAtTheLargestSize) {
