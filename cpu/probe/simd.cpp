@@ -41,17 +41,19 @@ void read(const Chunk& chunk) {
   *chunk.out<float>("sink") = simd::add_lanes(totals[0]);
 }
 
+template <Index parts>
 void copy(const Chunk& chunk) {
   const auto* x = chunk.in<float>("x");
   const simd::Writer<float> y(chunk.out<float>("y"), chunk.beyond_cache);
-  walk<1>(chunk, x, nullptr, [&](Index i, Index /*k*/) { y.store(i, simd::load(x + i)); });
+  walk<parts>(chunk, x, nullptr, [&](Index i, Index /*k*/) { y.store(i, simd::load(x + i)); });
 }
 
+template <Index parts>
 void update(const Chunk& chunk) {
   const auto* x = chunk.in<float>("x");
   auto* y = chunk.out<float>("y");
-  walk<1>(chunk, x, y,
-          [&](Index i, Index /*k*/) { (simd::load(y + i) + simd::load(x + i)).store_unaligned(y + i); });
+  walk<parts>(chunk, x, y,
+              [&](Index i, Index /*k*/) { (simd::load(y + i) + simd::load(x + i)).store_unaligned(y + i); });
 }
 
 template <class T>
@@ -79,5 +81,7 @@ constexpr Kernels f32(Kernel kernel) {
 
 }  // namespace
 
-BREAKEVEN_VARIANTS({"read", f32(read<1>)}, {"read, four streams", f32(read<2>)}, {"copy", f32(copy)},
-                   {"update", f32(update)}, {"multiply_add", BREAKEVEN_REALS(peak)}, {"empty", f32(empty)})
+BREAKEVEN_VARIANTS({"read", f32(read<1>)}, {"read, two stretches", f32(read<2>)}, {"copy", f32(copy<1>)},
+                   {"copy, two stretches", f32(copy<2>)}, {"update", f32(update<1>)},
+                   {"update, two stretches", f32(update<2>)}, {"multiply_add", BREAKEVEN_REALS(peak)},
+                   {"empty", f32(empty)})

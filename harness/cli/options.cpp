@@ -112,8 +112,8 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
   }
   options.command = app.get_subcommands().front()->get_name();
   options.command_line = command_line_of(without(arguments, {}));
-  options.plan_line =
-      command_line_of(without(arguments, {"--out", "--shard", "--budget", "--time-limit", "--lang"}));
+  options.plan_line = command_line_of(
+      without(arguments, {"--out", "--shard", "--budget", "--time-limit", "--lang", "--from", "--up-to"}));
   return options;
 }
 

@@ -24,6 +24,7 @@ struct Options {
   bool resume = false;
 
   std::string sizes;
+  std::string from;
   std::string up_to;
   std::string dtype;
   std::vector<std::string> settings;

@@ -14,7 +14,7 @@
 
 namespace breakeven {
 
-Results resumed(Results saved, const Results& fresh) {
+Results resumed(Results saved, const Results& fresh, const std::vector<SweepPlan>& plans) {
   if (saved.plan != fresh.plan || saved.shard != fresh.shard || saved.shard_count != fresh.shard_count ||
       !saved.nodes.empty())
     throw UsageError(fmt::format("--resume: the run in that folder is of another command, `{}`",
@@ -34,12 +34,25 @@ Results resumed(Results saved, const Results& fresh) {
     return std::tuple(row.label(), row.size, row.series.ends_with("one-shot"));
   };
   std::set<std::tuple<std::string, Index, bool>> left_out;
+  const auto reopen = [&](const std::string& label) {
+    if (std::ranges::find(saved.unfinished, label) == saved.unfinished.end())
+      saved.unfinished.push_back(label);
+  };
   for (const Measurement& row : saved.measurements) {
     if (row.reason != budget_spent) continue;
     left_out.insert(place_of(row));
-    if (std::ranges::find(saved.unfinished, row.label()) == saved.unfinished.end())
-      saved.unfinished.push_back(row.label());
+    reopen(row.label());
   }
+  for (const SweepPlan& plan : plans) {
+    const auto has_rows = [&](Index size) {
+      return std::ranges::any_of(saved.measurements, [&](const Measurement& row) {
+        return row.size == size && plan.subject == row;
+      });
+    };
+    if (!std::ranges::all_of(plan.sizes, has_rows)) reopen(plan.subject.label());
+  }
+  if (!saved.unfinished.empty() && saved.command.find(fresh.command) == std::string::npos)
+    saved.command += "; " + fresh.command + " --resume";
   std::erase_if(saved.measurements, [&](const Measurement& row) { return left_out.contains(place_of(row)); });
   return saved;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/results.hpp"
+#include "harness/cli/sweep_plan.hpp"
 
 namespace breakeven {
 
@@ -10,6 +11,6 @@ inline constexpr const char* unfinished_warning =
 /// Makes saved results the start of the run that `fresh` describes: the rows that this machine measured, and
 /// as `unfinished` the subjects that still need some. Throws UsageError if they are of another command or
 /// machine.
-Results resumed(Results saved, const Results& fresh);
+Results resumed(Results saved, const Results& fresh, const std::vector<SweepPlan>& plans);
 
 }  // namespace breakeven

@@ -137,7 +137,7 @@ class Run {
     for (const SweepPlan& plan : plans_) results_.unfinished.push_back(plan.subject.label());
     if (!probes && !options_.no_probe && !plans_.empty())
       add_warning(results_, "The budget left no time for the probe, so no limits are shown.");
-    if (saved) results_ = resumed(std::move(*saved), results_);
+    if (saved) results_ = resumed(std::move(*saved), results_, plans_);
     std::erase_if(plans_, [&](const SweepPlan& plan) {
       return std::ranges::find(results_.unfinished, plan.subject.label()) == results_.unfinished.end();
     });

@@ -23,14 +23,45 @@ std::vector<Index> leading_parts(Index whole_size, Index first_size) {
   return sizes;
 }
 
-std::vector<Index> doubling_sizes(const Workload& workload, const Subject& subject, Index up_to_bytes) {
+// A value such as "2G,gemm=192M": a working set for all workloads, and others for some.
+class WorkingSets {
+ public:
+  WorkingSets(const char* option, const std::string& text, const std::vector<Entry>& entries,
+              Index usual_bytes)
+      : usual_bytes_(usual_bytes) {
+    std::vector<std::string> names;
+    names.reserve(entries.size());
+    for (const Entry& entry : entries) names.push_back(entry.workload->name);
+    for (const std::string& part : text.empty() ? std::vector<std::string>() : split(text, ',')) {
+      const std::size_t equals = part.find('=');
+      const std::string name(equals == std::string::npos ? "" : trimmed(part.substr(0, equals)));
+      if (equals != std::string::npos && std::ranges::find(names, name) == names.end())
+        throw UsageError(fmt::format("{}: {}", option, unknown_name("workload", name, names)));
+      if (!bytes_.emplace(name, parse_bytes(option, part.substr(equals + 1))).second)
+        throw UsageError(fmt::format("{}: two values for {}", option, name.empty() ? "all workloads" : name));
+    }
+  }
+
+  [[nodiscard]] Index bytes_for(const Workload& workload) const {
+    const auto found = bytes_.find(bytes_.contains(workload.name) ? workload.name : "");
+    return found != bytes_.end() ? found->second : usual_bytes_;
+  }
+
+ private:
+  std::map<std::string, Index> bytes_;
+  Index usual_bytes_;
+};
+
+std::vector<Index> doubling_sizes(const Workload& workload, const Subject& subject, Index from_bytes,
+                                  Index up_to_bytes) {
   std::vector<Index> sizes;
   for (Index size = workload.first_size; size <= max_count; size *= 2) {
-    sizes.push_back(size);
-    const Problem problem = plan_problem(workload, request_for(workload, subject, size));
-    if (traffic_of(problem).working_set_bytes >= up_to_bytes ||
-        (workload.last_size > 0 && size >= workload.last_size))
-      break;
+    const Index bytes =
+        traffic_of(plan_problem(workload, request_for(workload, subject, size))).working_set_bytes;
+    const bool is_last = bytes >= up_to_bytes || (workload.last_size > 0 && size >= workload.last_size) ||
+                         size > max_count / 2;
+    if (is_last || bytes >= from_bytes) sizes.push_back(size);
+    if (is_last) break;
   }
   return sizes;
 }
@@ -62,9 +93,10 @@ std::vector<Index> asked_sizes(const Options& options, const Workload& workload,
 
 std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Entry>& entries,
                                    const Inputs& inputs) {
-  if (!options.up_to.empty() && (!options.sizes.empty() || !inputs.empty()))
-    throw UsageError("--up-to goes with neither --sizes nor --input");
-  const Index up_to_bytes = options.up_to.empty() ? 256 * mebi : parse_bytes("--up-to", options.up_to);
+  if (!(options.from.empty() && options.up_to.empty()) && !(options.sizes.empty() && inputs.empty()))
+    throw UsageError("--from and --up-to go with neither --sizes nor --input");
+  const WorkingSets from("--from", options.from, entries, 0);
+  const WorkingSets up_to("--up-to", options.up_to, entries, 256 * mebi);
   std::vector<SweepPlan> plans;
   const auto [shard, shard_count] = shard_of(options);
   for (const Entry& entry : entries) {
@@ -77,7 +109,8 @@ std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Ent
         SweepPlan& plan =
             plans.emplace_back(SweepPlan{&workload, subject, asked_sizes(options, workload, inputs)});
         if (plan.sizes.empty()) {
-          plan.sizes = inputs.empty() ? doubling_sizes(workload, subject, up_to_bytes)
+          plan.sizes = inputs.empty() ? doubling_sizes(workload, subject, from.bytes_for(workload),
+                                                       up_to.bytes_for(workload))
                                       : leading_parts(inputs.fit(workload).size, workload.first_size);
         }
         for (const Index size : plan.sizes) {

@@ -16,7 +16,7 @@ struct SweepPlan {
 };
 
 /// The sizes are those of --sizes; or the files' own and leading parts of it, each half the next; or doubling
-/// sizes until the working set reaches --up-to. Throws UsageError if any of them is no valid problem.
+/// sizes with working sets between --from and --up-to. Throws UsageError if any of them is no valid problem.
 /// Shards take the workloads in turn, so that rivals always share a node.
 std::vector<SweepPlan> plan_sweeps(const Options& options, const std::vector<Entry>& entries,
                                    const Inputs& inputs);

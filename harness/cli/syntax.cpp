@@ -161,7 +161,9 @@ void add_commands(CLI::App& app, Options& options) {
       app.add_subcommand("run", "Measure, verify, and say who wins. With no name: one workload per family");
   add_comparison(run, options);
   add(run, "--up-to", options.up_to, "BYTES",
-      "Double the size until the working set is this large. Default: 256M");
+      "Double the size until the working set is this large: 2G, or 2G,gemm=192M. Default: 256M");
+  add(run, "--from", options.from, "BYTES",
+      "Leave out the sizes with a smaller working set, but for the last");
   add(run, "--repeat", options.repeat, "N", "Exactly N samples of each series");
   add(run, "--budget", options.budget, "TIME", "A limit for the whole run: 60s");
   add(run, "--against", options.against, "FILE|none",
@@ -171,7 +173,8 @@ void add_commands(CLI::App& app, Options& options) {
       "cold evicts the data on both sides before each call. Default: warm");
   add(run, "--shard", options.shard, "I/N",
       "Only the I-th of N shares of the workloads, from 1; merge joins them");
-  run->add_flag("--resume", options.resume, "Finish the run that the same command left in --out");
+  run->add_flag("--resume", options.resume,
+                "Finish the run that the same command left in --out, or extend it by a larger --up-to");
   run->add_flag("--no-probe", options.no_probe, "Do not measure the machine's limits");
   run->add_flag("--refine", options.refine, "Add sizes around each crossing, even with --sizes or --input");
   run->add_flag("--no-refine", options.no_refine, "Do not add any");

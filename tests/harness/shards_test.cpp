@@ -81,6 +81,21 @@ TEST(Resume, RemembersWhichSeriesHadStopped) {
   EXPECT_TRUE(rows_of(whole, "cpu/threads").at(1).is_timed());
 }
 
+TEST(Resume, ExtendsARunToLargerSizes) {
+  const Sandbox sandbox;
+  const std::string arguments = "sum dot --series cpu/simd --from 8K --up-to 16K";
+  ASSERT_EQ(sandbox.quick_run(arguments).status, 0);
+  const Results part = sandbox.results();
+  ASSERT_EQ(sandbox.quick_run(arguments + ",dot=64K --resume").status, 0);
+  const Results whole = sandbox.results();
+  std::map<std::string, std::vector<Index>> sizes;
+  for (const Measurement& row : whole.measurements) sizes[row.workload].push_back(row.size);
+  EXPECT_THAT(sizes["sum"], ElementsAre(2048, 4096));
+  EXPECT_THAT(sizes["dot"], ElementsAre(1024, 2048, 4096, 8192));
+  EXPECT_EQ(whole.measurements.at(0).samples_s, part.measurements[0].samples_s);
+  EXPECT_THAT(whole.command, AllOf(HasSubstr(part.command + "; "), HasSubstr("dot=64K")));
+}
+
 TEST(Resume, RefusesAnotherCommandOrMachineAndKeepsItsResults) {
   const Sandbox sandbox;
   ASSERT_EQ(sandbox.quick_run("sum --sizes 1K --resume").status, 0);

@@ -67,52 +67,57 @@ void short_rows(const Rows<T> rows) {
 }
 
 // Any length: the lanes run along a row. Its last load ends where the row ends, and `in_tail` masks the lanes
-// that were counted already or belong to the row before.
-template <Metric metric, class T>
-void long_rows(const Rows<T> rows) {
+// that were counted already or belong to the row before. It walks `parts` stretches of `count` rows side by
+// side, from row `first` on.
+template <Metric metric, Index parts, class T>
+void long_rows(const Rows<T> rows, Index first, Index count) {
   const Index dim = rows.dim;
   const Index tail = dim % width<T>;
   T lane_numbers[width<T>];
   for (Index lane = 0; lane < width<T>; ++lane) lane_numbers[lane] = static_cast<T>(lane);
   const auto in_tail = simd::load(lane_numbers) >= Batch<T>(static_cast<T>(width<T> - tail));
-  const auto load_tail = [&](const T* row) {
-    return xsimd::select(in_tail, simd::load(row + dim - width<T>), Batch<T>(0));
-  };
+  const auto load_tail = [&](const T* from) { return xsimd::select(in_tail, simd::load(from), Batch<T>(0)); };
 
-  // For the first few short rows that last load would begin before the array.
-  Index i = 0;
-  for (; i < rows.count && (i + 1) * dim < width<T>; ++i) {
-    rows.d[i] = between<metric>(rows.a + i * dim, rows.b + i * dim, dim);
-  }
-  Sums<metric, Batch<T>> sums[width<T>];
-  for (; i < rows.count; i += width<T>) {
-    const Index group = std::min(width<T>, rows.count - i);
+  Sums<metric, Batch<T>> sums[parts][width<T>];
+  for (Index i = first; i < first + count; i += width<T>) {
+    const Index group = std::min(width<T>, first + count - i);
     for (Index r = 0; r < group; ++r) {
-      const T* a = rows.a + (i + r) * dim;
-      const T* b = rows.b + (i + r) * dim;
-      const auto prefetch = [&](Index k) {
-        if (!rows.beyond_cache) return;
-        simd::prefetch_ahead(a + k, 1);
-        simd::prefetch_ahead(b + k, 1);
+      Sums<metric, Batch<T>> row[parts];
+      const auto add = [&](Index k, auto load) {
+        BREAKEVEN_UNROLL
+        for (Index part = 0; part < parts; ++part) {
+          const Index at = (part * count + i + r) * dim + k;
+          if (rows.beyond_cache) {
+            simd::prefetch_ahead(rows.a + at, 1);
+            simd::prefetch_ahead(rows.b + at, 1);
+          }
+          row[part].add(load(rows.a + at), load(rows.b + at));
+        }
       };
-      Sums<metric, Batch<T>> row;
-      for (Index k = 0; k + width<T> <= dim; k += width<T>) {
-        prefetch(k);
-        row.add(simd::load(a + k), simd::load(b + k));
-      }
-      if (tail > 0) {
-        prefetch(dim - tail);
-        row.add(load_tail(a), load_tail(b));
-      }
-      sums[r] = row;
+      for (Index k = 0; k + width<T> <= dim; k += width<T>)
+        add(k, [](const T* from) { return simd::load(from); });
+      if (tail > 0) add(dim - width<T>, load_tail);
+      BREAKEVEN_UNROLL
+      for (Index part = 0; part < parts; ++part) sums[part][r] = row[part];
     }
-    const Batch<T> distances = fold<width<T>>(sums).distance();
-    if (group == width<T>) {
-      distances.store_unaligned(rows.d + i);
-    } else {
-      simd::store_first(rows.d + i, distances, group);
+    for (Index part = 0; part < parts; ++part) {
+      const Batch<T> distances = fold<width<T>>(sums[part]).distance();
+      T* to = rows.d + part * count + i;
+      group == width<T> ? distances.store_unaligned(to) : simd::store_first(to, distances, group);
     }
   }
+}
+
+// A core fetches more from four streams than from two, so two stretches of rows go side by side.
+template <Metric metric, class T>
+void long_rows(const Rows<T> rows) {
+  // For the first few short rows the last load would begin before the array.
+  Index i = 0;
+  for (; i < rows.count && (i + 1) * rows.dim < width<T>; ++i)
+    rows.d[i] = between<metric>(rows.a + i * rows.dim, rows.b + i * rows.dim, rows.dim);
+  const Index half = (rows.count - i) / (2 * width<T>)*width<T>;
+  if (half > 0) long_rows<metric, 2>(rows, i, half);
+  if (i + 2 * half < rows.count) long_rows<metric, 1>(rows, i + 2 * half, rows.count - i - 2 * half);
 }
 
 template <class T>
