@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,11 +21,29 @@ END_TO_END = "end-to-end"
 
 _FROM_ORDINARY = {"gpu/pageable", "gpu/staged", "gpu/registered", "gpu/streams-pageable"}
 _FROM_PINNED = {"gpu/pinned", "gpu/streams", "gpu/zero-copy"}
+_PIECE = 2**22
 _TYPES = {"f32": np.float32, "f64": np.float64, "i32": np.int32, "u8": np.uint8}
 
 
 class BadInputError(Exception):
     """The message names the cause."""
+
+
+def _generated(shape: tuple[int, ...], dtype: str, seed: int, low: int = 0, end: int = 1) -> NDArray[Any]:
+    """Uniform values from 0 to 1, or integers from `low` up to `end`. Threads share the work."""
+    array = np.empty(math.prod(shape), _TYPES[dtype])
+
+    def fill(first: int) -> None:
+        piece = array[first : first + _PIECE]
+        random = np.random.default_rng([seed, first])
+        if dtype.startswith("f"):
+            random.random(dtype=array.dtype, out=piece)
+        else:
+            piece[:] = random.integers(low, end, len(piece), dtype=array.dtype)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(fill, range(0, len(array), _PIECE)))
+    return array.reshape(shape)
 
 
 @dataclass
@@ -47,12 +67,11 @@ class Problem:
 
     def inputs(self) -> list[NDArray[Any]]:
         """Seeded values in the shapes that breakeven generates."""
-        random = np.random.default_rng(1)
         n, dim = self.size, int(self.params.get("dim", 1))
         if self.workload == "histogram":
             end = min(int(self.params["bins"]), 256 if self.dtype == "u8" else 2**31)
             first = end - 1 if self.params["values"] == "one-bin" else 0
-            return [random.integers(first, end, n).astype(_TYPES[self.dtype])]
+            return [_generated((n,), self.dtype, 0, first, end)]
         shapes: dict[str, list[tuple[int, ...]]] = {
             "distance": [(n, dim)] * 2,
             "pairwise": [(n, dim)] * 2,
@@ -63,11 +82,8 @@ class Problem:
             "gemm": [(n, n)] * 2,
             "fft": [(n, 2 * n)],
         }
+        arrays = [_generated(shape, self.dtype, seed) for seed, shape in enumerate(shapes.get(self.workload, [(n,)]))]
         single = self.dtype == "f32"
-        arrays = [
-            random.random(shape, dtype=np.float32) if single else random.random(shape)
-            for shape in shapes.get(self.workload, [(n,)])
-        ]
         return [arrays[0].view(np.complex64 if single else np.complex128)] if self.workload == "fft" else arrays
 
 

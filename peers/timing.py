@@ -9,8 +9,8 @@ from typing import Any, Protocol
 
 from peers.problems import CPU, PINNED, RESIDENT, Problem
 
-_WARM_UP_S = 0.1
-_SAMPLING_S = 0.5
+_WARM_UP_S = 0.05
+_SAMPLING_S = 0.25
 _FEWEST_SAMPLES = 5
 
 

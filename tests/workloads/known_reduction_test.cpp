@@ -45,10 +45,13 @@ TEST_F(KnownValues, HistogramCountsExactlyAlsoWithNearlyAllInOneBin) {
 
 TEST_F(KnownValues, ScanIsInclusiveAndDoesNotStall) {
   constexpr Index n = Index{1} << 25;
-  in_every_series<float>("scan", n, {}, {std::vector<float>(n, 1)}, {{n}}, [](const auto& y) {
+  in_every_series<float>("scan", n, {}, {std::vector<float>(n, 1)}, {{n}}, [&](const auto& y) {
     EXPECT_EQ(y[0], 1);
     EXPECT_EQ(y[1000002], 1000003);
-    EXPECT_EQ(y.back(), 33554432);
+    // Up to here every partial sum is exact, in any order. A sum that stalls would end here.
+    EXPECT_EQ(y[(1 << 24) - 1], 16777216);
+    // CUB's tiles are no power of two, so the totals that it carries past 2^24 are rounded.
+    EXPECT_NEAR(y.back(), 33554432, variant == "cub" ? 512 * 2 : 0);
   });
 }
 

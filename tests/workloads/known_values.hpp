@@ -35,6 +35,7 @@ class KnownValues : public DeviceTest {
     for (const Contender& contender : contenders(workload, type_of<T>())) {
       Measurement row = contender.row(test.subject, size, problem);
       SCOPED_TRACE(row.name() + " " + row.variant);
+      variant = row.variant;
       Tuning tuning = TestCase::usual_tuning;
       tuning.threads = knobs_of(row.series).threads ? 3 : 1;
       tuning.chunk_items = contender.series->side == Side::cpu ? 0 : ceil_div(size, 7);
@@ -52,6 +53,9 @@ class KnownValues : public DeviceTest {
     // Uncuttable work has no gpu/zero-copy.
     EXPECT_GE(ran, problem.uncuttable.empty() ? 7 : 6);
   }
+
+  /// Of the series whose output `expect` has.
+  std::string variant;
 };
 
 }  // namespace breakeven::testing

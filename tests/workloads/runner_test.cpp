@@ -144,6 +144,18 @@ TEST_F(Runners, AreSafeFromSeveralThreads) {
   }
 }
 
+TEST_F(Runners, MayOutliveMain) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto use_and_exit = [] {
+    static const Runner staged("axpy", {.on = "gpu/staged"});
+    static const Runner plain("axpy", {.on = "gpu/pageable"});
+    check_axpy(staged, 100003);
+    check_axpy(plain, 100003);
+    std::exit(HasFailure() ? 1 : 0);
+  };
+  EXPECT_EXIT(use_and_exit(), ::testing::ExitedWithCode(0), "^$");
+}
+
 TEST_F(Runners, SeeAChangeToAnInputThatStaysOnTheDevice) {
   const Runner knn("knn", {.parameters = {{"k", "1"}, {"database", "resident"}}, .on = "gpu/pageable"});
   std::vector<float> database = {0, 10, 20};

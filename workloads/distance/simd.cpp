@@ -115,7 +115,7 @@ void long_rows(const Rows<T> rows) {
   Index i = 0;
   for (; i < rows.count && (i + 1) * rows.dim < width<T>; ++i)
     rows.d[i] = between<metric>(rows.a + i * rows.dim, rows.b + i * rows.dim, rows.dim);
-  const Index half = (rows.count - i) / (2 * width<T>)*width<T>;
+  const Index half = (rows.count - i) / 2 / width<T> * width<T>;
   if (half > 0) long_rows<metric, 2>(rows, i, half);
   if (i + 2 * half < rows.count) long_rows<metric, 1>(rows, i + 2 * half, rows.count - i - 2 * half);
 }

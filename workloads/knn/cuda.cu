@@ -23,10 +23,11 @@ struct Lists {
   __device__ Index start(Index query, int part) const { return (query * parts + part) * k; }
 };
 
-// Gives each group of `lanes` threads its least value, and of equal ones the lowest position.
+// Gives the lanes that are a multiple of `stride` apart their least value, and of equal ones the lowest
+// position.
 template <class T>
-__device__ __forceinline__ void least_over_lanes(T& value, int& position, int lanes) {
-  for (int distance = lanes / 2; distance > 0; distance /= 2) {
+__device__ __forceinline__ void least_over_lanes(T& value, int& position, int stride) {
+  for (int distance = cu::warp_size / 2; distance >= stride; distance /= 2) {
     const T other = __shfl_xor_sync(cu::all_lanes, value, distance);
     const int other_position = __shfl_xor_sync(cu::all_lanes, position, distance);
     if (other < value || (other == value && other_position < position)) {
@@ -49,7 +50,7 @@ struct List {
 template <class T>
 __device__ __forceinline__ void insert(List<T>& list, int k, bool has_row, T square, Index row) {
 #pragma unroll 1
-  for (int place = (k - 1) / side * side + threadIdx.x % side; place >= 0; place -= side) {
+  for (int place = (k - 1) / side * side + tiles::across(); place >= 0; place -= side) {
     const bool active = has_row && place < k;
     const T own_square = active ? list.squares[place] : T{0};
     const T square_above = active ? list.squares[max(place - 1, 0)] : T{0};
@@ -82,7 +83,7 @@ __device__ __noinline__ void offer(cu::Pack<T, span> squares, List<T>& list, int
       }
     }
     if (!__any_sync(cu::all_lanes, column != none)) return;
-    least_over_lanes(best, column, side);
+    least_over_lanes(best, column, 2);
 #pragma unroll
     for (int c = 0; c < span; ++c) squares.at[c] = Tile::column(c) == column ? T{INFINITY} : squares.at[c];
     insert(list, k, column != none, best, first_row + column);
@@ -156,7 +157,7 @@ __global__ void merge(Lists<T> lists, Index query_count, Index begin, Index* ind
         best_part = part;
       }
     }
-    least_over_lanes(best, best_part, cu::warp_size);
+    least_over_lanes(best, best_part, 1);
     if (lane != best_part % cu::warp_size) continue;
     distances[place] = sqrt(best);
     indices[place] =

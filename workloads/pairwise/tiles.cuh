@@ -12,6 +12,16 @@ namespace breakeven::tiles {
 inline constexpr int side = 16;
 inline constexpr int threads = side * side;
 
+/// A thread's place in the block's square. A warp has two rows, which its lanes take in turns: shared memory
+/// serves a warp's 16-byte loads twice as fast where pairs of neighbouring lanes, or of every other lane,
+/// read the same address.
+__device__ __forceinline__ int down() {
+  return threadIdx.x / cu::warp_size * 2 + threadIdx.x % 2;
+}
+__device__ __forceinline__ int across() {
+  return threadIdx.x / 2 % side;
+}
+
 template <class T, int span>
 struct Tiling {
   static constexpr int rows = side * span;
@@ -23,9 +33,9 @@ struct Tiling {
   // Stored by coordinate; the padding spreads the transposing stores over the banks.
   using Slice = T[depth][rows + run];
 
-  /// The tile's row of a thread's `r`-th sums, and the column of its `c`-th. Half a warp shares its rows.
-  __device__ static int row(int r) { return place(threadIdx.x / side, r); }
-  __device__ static int column(int c) { return place(threadIdx.x % side, c); }
+  /// The tile's row of a thread's `r`-th sums, and the column of its `c`-th.
+  __device__ static int row(int r) { return place(down(), r); }
+  __device__ static int column(int c) { return place(across(), c); }
   __device__ static int place(int thread, int r) { return r / run * side * run + thread * run + r % run; }
 
   /// How many of `left` rows are in one tile.
@@ -111,8 +121,8 @@ __device__ __forceinline__ void accumulate(Sum (&sums)[span][span], Rows<T, span
     for (int k = 0; k < Tile::depth; ++k) {
       T as[span];
       T bs[span];
-      Tile::read(as, a_slices[turn][k], threadIdx.x / side);
-      Tile::read(bs, b_slices[turn][k], threadIdx.x % side);
+      Tile::read(as, a_slices[turn][k], down());
+      Tile::read(bs, b_slices[turn][k], across());
 #pragma unroll
       for (int r = 0; r < span; ++r) {
 #pragma unroll

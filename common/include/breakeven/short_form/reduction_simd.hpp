@@ -9,14 +9,16 @@
 namespace breakeven::generic {
 
 /// It reads four streams at once, from one input or several, since a core fetches more from several than from
-/// one. Two units with a latency of four cycles need eight independent values.
+/// one, and several lines of each in a row. Two units with a latency of four cycles need eight independent
+/// values.
 template <class Join, class Expression, class T>
 struct Walk {
   using State = Running<Join, T, simd::Batch<T>>;
   static constexpr Index parts = std::max(1, 4 / arity<Expression>);
-  static constexpr Index chains = std::max<Index>(1, 8 / Join::fields / parts);
-  static constexpr Index step = chains * simd::width<T>;
-  static constexpr Index longest_run = 256;
+  static constexpr Index in_a_row = 4;
+  static constexpr Index chains = std::min(parts * in_a_row, Index{8} / Join::fields);
+  static constexpr Index step = in_a_row * simd::width<T>;
+  static constexpr Index longest_run = 256 * chains / (parts * in_a_row);
 
   Bound<Expression, T> bound;
   Index part_length;
@@ -38,19 +40,19 @@ struct Walk {
     auto states = []<std::size_t... k>(std::index_sequence<k...>) {
       return std::array{(static_cast<void>(k), State{})...};
     }
-    (std::make_index_sequence<parts * chains>{});
+    (std::make_index_sequence<chains>{});
     for (Index i = first; i < first + steps * step; i += step) {
       BREAKEVEN_UNROLL
-      for (Index k = 0; k < parts * chains; ++k) {
-        const Index at = i + k / chains * part_length + k % chains * simd::width<T>;
-        if (prefetch && k % chains == 0) {
+      for (Index k = 0; k < parts * in_a_row; ++k) {
+        const Index at = i + k / in_a_row * part_length + k % in_a_row * simd::width<T>;
+        if (prefetch && k % in_a_row == 0) {
           for (const T* in : bound.in) simd::prefetch_ahead(in + at, step);
         }
-        states[k].add(batch_at(at));
+        states[k % chains].add(batch_at(at));
       }
     }
     BREAKEVEN_UNROLL
-    for (Index k = 1; k < parts * chains; ++k) states[0].join(states[k]);
+    for (Index k = 1; k < chains; ++k) states[0].join(states[k]);
     return states[0];
   }
 };
