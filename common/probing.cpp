@@ -23,7 +23,7 @@ void add_point(Curve& curve, double x, const std::vector<double>& samples_s) {
 
 void keep_faster(Curve& curve, const Curve& other) {
   if (curve.x.empty()) curve = other;
-  for (std::size_t i = 0; i < std::min(curve.x.size(), other.x.size()); ++i) {
+  for (std::size_t i = 0; i < std::min(curve.x.size(), other.x.size()) && curve.x[i] == other.x[i]; ++i) {
     curve.median_s[i] = std::min(curve.median_s[i], other.median_s[i]);
     curve.best_s[i] = std::min(curve.best_s[i], other.best_s[i]);
   }

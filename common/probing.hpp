@@ -24,7 +24,7 @@ struct ProbeOptions {
 void add_point(Curve& curve, double x, const std::function<double()>& sample_s, double effort_s = 0.004);
 void add_point(Curve& curve, double x, const std::vector<double>& samples_s);
 
-/// Keeps the faster of two curves over the same x, point by point. `curve` may be empty, and `other` shorter.
+/// Keeps the faster of two curves point by point, for as long as they have the same x. `curve` may be empty.
 void keep_faster(Curve& curve, const Curve& other);
 
 /// `first`, `first * factor` and so on, and `last`; `extra` as well unless it is zero.

@@ -1,5 +1,5 @@
-add_library(breakeven_cpu STATIC cgroup.cpp eviction.cpp executor.cpp host.cpp isa.cpp sensors.cpp thread_pool.cpp
-                                 probe/probe.cpp)
+add_library(breakeven_cpu STATIC cgroup.cpp eviction.cpp executor.cpp host.cpp isa.cpp seats.cpp sensors.cpp
+                                 thread_pool.cpp probe/probe.cpp)
 breakeven_unite_by_folder(breakeven_cpu)
 target_link_libraries(breakeven_cpu PUBLIC breakeven_common PRIVATE TBB::tbb Threads::Threads)
 

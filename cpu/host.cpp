@@ -34,17 +34,6 @@ Index leading_number(const std::string& text) {
   return std::strtoll(text.c_str(), nullptr, 10);
 }
 
-std::vector<int> allowed_cores() {
-  std::vector<int> cores;
-  cpu_set_t mask;
-  const bool known = sched_getaffinity(0, sizeof mask, &mask) == 0;
-  const int count = known ? CPU_SETSIZE : static_cast<int>(std::thread::hardware_concurrency());
-  for (int core = 0; core < count; ++core) {
-    if (!known || CPU_ISSET(core, &mask)) cores.push_back(core);
-  }
-  return cores;
-}
-
 Index cache_bytes() {
   std::set<std::string> seen;
   Index bytes = 0;
@@ -87,6 +76,17 @@ double others_cpu_s() {
 }
 
 }  // namespace
+
+std::vector<int> allowed_cores() {
+  std::vector<int> cores;
+  cpu_set_t mask;
+  const bool known = sched_getaffinity(0, sizeof mask, &mask) == 0;
+  const int count = known ? CPU_SETSIZE : static_cast<int>(std::thread::hardware_concurrency());
+  for (int core = 0; core < count; ++core) {
+    if (!known || CPU_ISSET(core, &mask)) cores.push_back(core);
+  }
+  return cores;
+}
 
 HostInfo describe_host(const std::string& isa) {
   utsname system{};

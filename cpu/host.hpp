@@ -7,6 +7,9 @@ namespace breakeven::cpu {
 
 HostInfo describe_host(const std::string& isa);
 
+/// The numbers of the CPUs in the affinity mask.
+std::vector<int> allowed_cores();
+
 /// The cores in the affinity mask, or the cgroup's quota if that is less.
 int usable_threads();
 

@@ -40,6 +40,7 @@ class LibrarySeries final : public HostSeries {
   LibrarySeries(Workspace& workspace, Kernel kernel, ThreadPool& pool, Index threads)
       : HostSeries(workspace, kernel, pool.team(1), {}), pool_(pool) {
     lend_threads(threads);
+    if (threads > 1) pool.seat_other_threads();
   }
 
   void call() override {

@@ -11,6 +11,8 @@
 
 #include "common/clock.hpp"
 #include "common/files/file.hpp"
+#include "cpu/host.hpp"
+#include "cpu/seats.hpp"
 
 namespace breakeven::cpu {
 
@@ -37,7 +39,7 @@ struct ThreadPool::Limit : tbb::global_control {
 
 class ThreadPool::Team final : public Workers {
  public:
-  explicit Team(int threads) : threads_(threads), arena_(threads) {}
+  Team(const ThreadPool& pool, int threads) : pool_(pool), threads_(threads), arena_(threads) {}
 
   [[nodiscard]] int count() const override { return threads_; }
   /// Whether it has woken any thread since the last time that this was asked.
@@ -49,7 +51,13 @@ class ThreadPool::Team final : public Workers {
       return;
     }
     woken_ = true;
-    const auto body = [&](Index number) { task(number, tbb::this_task_arena::current_thread_index()); };
+    Seats* seats = pool_.seats_.get();
+    if (seats != nullptr) seats->arrange();
+    const auto body = [&](Index number) {
+      const int lane = tbb::this_task_arena::current_thread_index();
+      if (seats != nullptr) seats->take(lane);
+      task(number, lane);
+    };
     arena_.execute([&] {
       if (schedule == Schedule::fixed) {
         tbb::parallel_for(Index{0}, tasks, body, tbb::static_partitioner{});
@@ -60,6 +68,7 @@ class ThreadPool::Team final : public Workers {
   }
 
  private:
+  const ThreadPool& pool_;
   int threads_;
   tbb::task_arena arena_;
   bool woken_ = false;
@@ -72,8 +81,16 @@ ThreadPool::~ThreadPool() = default;
 
 Workers& ThreadPool::team(Index threads) {
   std::unique_ptr<Team>& team = teams_[threads];
-  if (!team) team = std::make_unique<Team>(static_cast<int>(threads));
+  if (!team) team = std::make_unique<Team>(*this, static_cast<int>(threads));
   return *team;
+}
+
+void ThreadPool::seat_threads() {
+  if (usable_threads() == std::ssize(allowed_cores())) seats_ = std::make_unique<Seats>();
+}
+
+void ThreadPool::seat_other_threads() {
+  if (seats_) seats_->seat_others();
 }
 
 void ThreadPool::settle() {

@@ -7,6 +7,8 @@
 
 namespace breakeven::cpu {
 
+class Seats;
+
 /// oneTBB's threads, in teams of any size up to `most_threads`.
 class ThreadPool {
  public:
@@ -17,6 +19,12 @@ class ThreadPool {
 
   /// The calling thread is one of the team.
   Workers& team(Index threads);
+
+  /// From now on each worker keeps to a CPU of its own, unless a quota shows that the CPUs are shared. It is
+  /// for processes that only measure: in a user's program, oneTBB's threads are not ours alone.
+  void seat_threads();
+  /// The same, after `seat_threads`, for those that a library has started so far.
+  void seat_other_threads();
 
   /// Returns once the threads have stopped spinning for more work, so that they do not slow what comes next.
   void settle();
@@ -31,6 +39,7 @@ class ThreadPool {
   class Team;
   struct Limit;
   std::unique_ptr<Limit> limit_;
+  std::unique_ptr<Seats> seats_;
   bool others_woken_ = false;
   std::map<Index, std::unique_ptr<Team>> teams_;
 };

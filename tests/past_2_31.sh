@@ -1,28 +1,35 @@
 #!/usr/bin/env bash
 # Verifies each workload that is bound by memory on arrays of more than 2^31 elements, where an int would overflow.
-# What the machine's memory cannot hold is named and left out: all of it takes about 32 GB on each side.
-# Usage: tests/past_2_31.sh PATH/TO/breakeven
+# What the machine's memory cannot hold is named and left out: each job takes up to 26 GB on each side.
+# Usage: tests/past_2_31.sh PATH/TO/breakeven [JOBS]
 set -uo pipefail
 series=cpu/simd,cpu/threads
-if nvidia-smi >/dev/null 2>&1; then series+=,gpu/resident,gpu/pageable,gpu/staged; fi
+if nvidia-smi >/dev/null 2>&1; then series+=,gpu/resident,gpu/staged; fi
 past=$((2 ** 31 + 77))
-failed=0
-while read -r workload size options; do
-  # shellcheck disable=SC2086
-  "$1" run "$workload" --sizes "$size" $options --series "$series" --repeat 1 --no-probe --against none --time-limit 900s \
-    --out "${TMPDIR:-/tmp}/past-2-31/$workload" 2>/dev/null | sed -n '4,/^$/p; /[Ss]kipped\|WRONG\|FAILED/p'
-  case ${PIPESTATUS[0]} in 0 | 3) ;; *) failed=1 ;; esac
-done <<LIST
-histogram $past --dtype u8
-histogram $past
-sum $past
-minmax $past
-dot $past
-scan $past
-axpy $past
-poly $past --set degree=1
-distance $((past / 2 + 1))
-blackscholes $((past / 3 + 1))
-blur 46349 --set radius=1
+folder=$(mktemp -d)
+trap 'rm -r "$folder"' EXIT
+
+# Status 3 is a size that does not fit.
+# shellcheck disable=SC2016
+xargs -L 1 -P "${2:-1}" bash -c '"$0" run "$@" --repeat 1 --no-probe --against none --time-limit 900s >/dev/null 2>&1 || (($? == 3))' "$1" <<LIST
+scan --sizes $past --series $series --out $folder/scan
+sum --sizes $past --series $series --out $folder/sum
+axpy --sizes $past --series $series --out $folder/axpy
+histogram --sizes $past --series $series --out $folder/histogram
+distance --sizes $((past / 2 + 1)) --series $series --out $folder/distance
+blackscholes --sizes $((past / 3 + 1)) --series $series --out $folder/blackscholes
+blur --sizes 46349 --set radius=1 --series $series --out $folder/blur
+poly --sizes $past --set degree=1 --series $series --out $folder/poly
+dot --sizes $past --series $series --out $folder/dot
+minmax --sizes $past --series $series --out $folder/minmax
+histogram --sizes $past --dtype u8 --series ${series/staged/staged,gpu/pageable,gpu/pinned} --out $folder/bytes
 LIST
+failed=$?
+python3 - "$folder"/*/results.json <<'PYTHON'
+import json, sys
+for path in sys.argv[1:]:
+    for row in json.load(open(path))["measurements"]:
+        detail = f"{row['checked_values']:,} values checked" if row["status"] == "ok" else row["reason"]
+        print(f"{row['workload']} {row['dtype']} {row['size']:,} {row['series']} {row.get('variant', '')}: {row['status']}, {detail}")
+PYTHON
 exit $failed

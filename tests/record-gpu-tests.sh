@@ -1,12 +1,25 @@
 #!/usr/bin/env bash
 # Runs the GPU's tests, and then a thinner choice of their cases under compute-sanitizer.
-# Usage: tests/record-gpu-tests.sh PATH/TO/breakeven_gpu_tests >gpu-tests.txt
+# Usage: tests/record-gpu-tests.sh PATH/TO/breakeven_gpu_tests [SHARDS] >gpu-tests.txt
 set -euo pipefail
 tests=$1
+shards=${2:-8}
+folder=$(mktemp -d)
+trap 'rm -r "$folder"' EXIT
+failed=0
 
+# The shards run side by side, and their output follows in order.
 step() {
   echo "== ${*/#"$tests"/breakeven_gpu_tests}"
-  "$@" 2>&1 | grep --line-buffered -v -e '^\[ RUN' -e '^\[---' -e '^$'
+  local shard jobs=()
+  for ((shard = 0; shard < shards; ++shard)); do
+    GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard "$@" >"$folder/$shard" 2>&1 &
+    jobs+=($!)
+  done
+  for shard in "${!jobs[@]}"; do
+    wait "${jobs[shard]}" || failed=1
+    grep -v -e '^\[ RUN' -e '^\[---' -e '^\[===.* Running' -e '^Note: Google Test filter' -e '^$' "$folder/$shard"
+  done
 }
 
 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
@@ -17,3 +30,4 @@ step env BREAKEVEN_TEST_STRIDE=5 "${sanitizer[@]}" --tool memcheck "$tests" '--g
 # racecheck watches only shared memory, and is very slow, so it gets the workloads that use some.
 shared=$(printf '*/%s_*_kernels:' pairwise knn blur sum dot minmax histogram scan gemm nbody extremes)
 step env BREAKEVEN_TEST_STRIDE=11 "${sanitizer[@]}" --tool racecheck "$tests" "--gtest_filter=$shared"
+exit $failed

@@ -122,17 +122,26 @@ void add_limit_shares(Results& results) {
   }
 }
 
+bool beats_its_limit(const Measurement& row) {
+  return row.source == Origin::measured && row.limit_share.value_or(0) > 1.05;
+}
+
+void keep_higher_ceilings(Probe& probe, const Probe& again) {
+  for (const auto& [name, curve] : again.curves) keep_faster(probe.curves[name], curve);
+  for (const auto& [name, value] : again.figures) {
+    if (name.find("_flops_") != std::string::npos) probe.figures[name] = std::max(probe.figures[name], value);
+  }
+}
+
 std::vector<std::string> ceiling_warnings(const Results& results) {
   std::vector<std::string> warnings;
   std::set<std::string> named;
   for (const Measurement& row : results.measurements) {
-    const double share = row.limit_share.value_or(0);
-    if (row.source != Origin::measured || share <= 1.05 || !named.insert(row.workload + row.series).second)
-      continue;
+    if (!beats_its_limit(row) || !named.insert(row.workload + row.series).second) continue;
     warnings.push_back(fmt::format(
         "{} in {} at size {} reached {} of the probe's {} limit. The machine was slower during the probe, or "
         "the workload declares more work than it does; the times themselves stand.",
-        row.label(), row.name(), count_text(row.size), percent_text(share), row.limit));
+        row.label(), row.name(), count_text(row.size), percent_text(row.limit_share.value_or(0)), row.limit));
   }
   return warnings;
 }

@@ -15,4 +15,10 @@ void add_limit_shares(Results& results);
 /// A warning for each series that beats a ceiling by more than 5%.
 std::vector<std::string> ceiling_warnings(const Results& results);
 
+/// By more than 5%.
+bool beats_its_limit(const Measurement& row);
+
+/// Raises the ceilings of a probe to those of a second one, of the same machine.
+void keep_higher_ceilings(Probe& probe, const Probe& again);
+
 }  // namespace breakeven

@@ -9,4 +9,8 @@ namespace breakeven {
 /// from a fixed grid with four steps to each doubling, so that runs and scenarios share them.
 std::vector<Index> sizes_around_crossings(const Rows& rows, std::size_t most);
 
+/// After those: sizes from a grid twice as fine, for the crossings with transfers whose interval is still
+/// wide.
+std::vector<Index> sizes_within_wide_intervals(const Rows& rows, std::size_t most);
+
 }  // namespace breakeven

@@ -7,6 +7,7 @@
 
 #include "common/text.hpp"
 #include "harness/analysis/conditions.hpp"
+#include "harness/analysis/limits.hpp"
 #include "harness/analysis/nodes.hpp"
 #include "harness/analysis/recorded.hpp"
 #include "harness/measure/effort.hpp"
@@ -27,7 +28,9 @@ Results resumed(Results saved, const Results& fresh, const std::vector<SweepPlan
   }
   take_back_recording(saved);
   std::erase(saved.warnings, unfinished_warning);
-  for (const std::string& warning : condition_warnings(saved)) std::erase(saved.warnings, warning);
+  for (const auto warnings_of : {condition_warnings, ceiling_warnings}) {
+    for (const std::string& warning : warnings_of(saved)) std::erase(saved.warnings, warning);
+  }
 
   // What a budget left out is measured now. A size goes whole, since rivals are sampled together.
   const auto place_of = [](const Measurement& row) {

@@ -9,6 +9,7 @@
 #include "common/text.hpp"
 #include "cpu/host.hpp"
 #include "harness/analysis/analysis.hpp"
+#include "harness/analysis/limits.hpp"
 #include "harness/analysis/recorded.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/resuming.hpp"
@@ -41,7 +42,7 @@ double budget_s(const Options& options, std::size_t subjects) {
   if (!options.budget.empty()) return parse_seconds("--budget", options.budget);
   const bool is_explicit =
       !options.sizes.empty() || !options.up_to.empty() || !options.repeat.empty() || !options.inputs.empty();
-  return is_explicit ? 0 : std::max(58.0, 26 * static_cast<double>(subjects) - 46);
+  return is_explicit ? 0 : std::max(58.0, 30 * static_cast<double>(subjects) - 62);
 }
 
 class Run {
@@ -89,6 +90,7 @@ class Run {
     int status = 0;
     try {
       for (std::size_t number = 0; number < plans_.size(); ++number) sweep(number, folder, progress);
+      probe_again_if_beaten(progress);
     } catch (const Interrupted&) {
       status = 130;
     } catch (const CannotSave&) {
@@ -152,6 +154,19 @@ class Run {
                             : "Only the CPU is measured, since the recorded GPU had warm caches.";
     tell(fmt::format("There is no GPU to use, since {}. {}", results_.machine.no_gpu_reason,
                      recorded_ ? "This CPU is set against a GPU recorded on another machine." : alone));
+  }
+
+  // On a shared host, the probe can meet a slower CPU than the workloads do.
+  void probe_again_if_beaten(Progress& progress) {
+    if (options_.no_probe || (budget_s_ > 0 && now_s() - start_s_ + probe_effort_s > budget_s_)) return;
+    const auto is_beaten = [](const Measurement& row) {
+      return is_cpu_series(row.series) && beats_its_limit(row);
+    };
+    if (!std::ranges::any_of(finished().measurements, is_beaten)) return;
+    Job job = job_;
+    job.task = Job::Task::probe;
+    job.hardware.no_gpu_reason = "only the CPU is probed again";
+    keep_higher_ceilings(results_.probe, survey_machine(options_, job, watch_, progress).probe);
   }
 
   // Saving takes a twenty-fifth of the time at most.

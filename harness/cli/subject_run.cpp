@@ -15,6 +15,7 @@ namespace {
 constexpr double refining_share = 0.12;
 constexpr double one_shot_share = 0.16;
 constexpr double most_further_sizes = 12;
+constexpr double process_s = 1;
 // Staging must save more than pinning its slots can cost, to be worth trying in a new process.
 constexpr double least_staging_gain_s = 0.01;
 
@@ -103,26 +104,36 @@ class SubjectRun {
     });
   }
 
-  // Nobody asked for these sizes, so those that the budget leaves out are not mentioned.
+  // The first round has a share of the budget to itself. The second takes what is left, if that pays for
+  // starting a process.
   void refine(double share) {
-    const double affordable =
-        has_budget() ? std::max(refining_share * job_.budget_s, share * job_.budget_s - spent_s()) /
-                           (1.5 * least_cost_s(least_effort_s))
-                     : most_further_sizes;
-    std::vector<Index> sizes = sizes_around_crossings(
-        Rows(results_, plan_.subject), static_cast<std::size_t>(std::min(affordable, most_further_sizes)));
-    if (sizes.empty()) return;
+    const auto most_within = [&](double seconds, double size_s) {
+      return static_cast<std::size_t>(has_budget() ? std::clamp(seconds / size_s, 0.0, most_further_sizes)
+                                                   : most_further_sizes);
+    };
+    const double first_share =
+        has_budget() ? std::max(share, spent_s() / job_.budget_s + refining_share) : share;
+    const double size_s = 1.5 * least_cost_s(least_effort_s);
+    add_sizes(sizes_around_crossings(Rows(results_, plan_.subject),
+                                     most_within(first_share * job_.budget_s - spent_s(), size_s)),
+              first_share);
+    add_sizes(sizes_within_wide_intervals(Rows(results_, plan_.subject),
+                                          most_within(share * job_.budget_s - spent_s() - process_s, size_s)),
+              share);
+  }
+
+  // Nobody asked for these sizes, so those that the budget leaves out are not mentioned.
+  void add_sizes(std::vector<Index> sizes, double share) {
     std::sort(sizes.begin(), sizes.end());
     std::vector<Measurement> rows;
-    sweep(sizes, has_budget() ? std::max(share, spent_s() / job_.budget_s + refining_share) : share,
-          [&](const Message& message) {
-            if (message.kind == Message::Kind::row && message.row)
-              return rows.emplace_back(*message.row).timeline.clear();
-            if (std::any_of(rows.begin(), rows.end(),
-                            [](const Measurement& row) { return row.status != Status::skipped; }))
-              results_.measurements.insert(results_.measurements.end(), rows.begin(), rows.end());
-            rows.clear();
-          });
+    sweep(sizes, share, [&](const Message& message) {
+      if (message.kind == Message::Kind::row && message.row)
+        return rows.emplace_back(*message.row).timeline.clear();
+      if (std::any_of(rows.begin(), rows.end(),
+                      [](const Measurement& row) { return row.status != Status::skipped; }))
+        results_.measurements.insert(results_.measurements.end(), rows.begin(), rows.end());
+      rows.clear();
+    });
   }
 
   // At one size: the fastest series of the CPU, and the GPU's from ordinary memory that a program would use

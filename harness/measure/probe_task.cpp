@@ -68,6 +68,7 @@ void probe_task(const Job& job, const Send& send) {
   if (job.task == Job::Task::probe) {
     announce("the CPU");
     cpu::ThreadPool pool(static_cast<int>(machine.cpu.threads));
+    pool.seat_threads();
     cpu::probe_host(machine.cpu, pool, job.probe, probe);
   }
   announce("");

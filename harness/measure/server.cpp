@@ -26,6 +26,7 @@ void do_job(const Job& job, const Send& send) {
   const Entry& entry = catalogue.find(job.subject.workload);
   if (job.task == Job::Task::one_shot) return one_shot_task(job, entry, send);
   Rig rig(job.hardware, job.selection);
+  if (job.task == Job::Task::sweep) rig.pool().seat_threads();
   if (job.task == Job::Task::sweep) return sweep_task(job, rig, entry, send);
   if (job.task == Job::Task::verify) return verify_task(job, rig, entry, send);
   compute_task(job, rig, entry, send);

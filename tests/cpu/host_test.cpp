@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <thread>
 
 #include "common/modules.hpp"
 #include "cpu/cgroup.hpp"
 #include "cpu/isa.hpp"
+#include "cpu/seats.hpp"
 #include "cpu/sensors.hpp"
 #include "cpu/thread_pool.hpp"
 #include "tests/support/program.hpp"
@@ -24,6 +26,48 @@ class Limits : public ::testing::Test {
 
   testing::Sandbox root_;
 };
+
+TEST_F(Limits, ThreadsSitOnACoreEachBeforeTheyShareOne) {
+  for (int cpu = 0; cpu < 6; ++cpu) {
+    write("sys/devices/system/cpu/cpu" + std::to_string(cpu) + "/topology/thread_siblings_list",
+          std::to_string(cpu / 2 * 2) + "-" + std::to_string(cpu / 2 * 2 + 1) + "\n");
+  }
+  const Cores cores = cores_of({0, 1, 2, 4, 5, 9}, root_.path(""));
+  EXPECT_EQ(cores, (Cores{{0, 1}, {2}, {4, 5}, {9}}));
+  EXPECT_EQ(seating_order(cores, 0), (std::vector{0, 2, 4, 9, 1, 5}));
+  EXPECT_EQ(seating_order(cores, 5), (std::vector{5, 2, 0, 9, 4, 1}));
+}
+
+TEST(Seats, BindWorkersAndALibrarysThreadsButNotTheLeader) {
+  const std::vector<int> all = allowed_cores();
+  if (all.size() < 2) GTEST_SKIP() << "there is one CPU";
+  // In a process of its own, since every other thread is bound.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto seat = [&] {
+    Seats seats;
+    seats.take(0);
+    std::vector<int> of_worker;
+    std::jthread([&] {
+      seats.take(1);
+      of_worker = allowed_cores();
+      seats.take(static_cast<int>(all.size()));
+      EXPECT_EQ(allowed_cores(), all);
+    }).join();
+    EXPECT_EQ(of_worker.size(), 1);
+    std::atomic<bool> seated = false;
+    std::jthread library([&] {
+      seated.wait(false);
+      EXPECT_EQ(allowed_cores().size(), 1);
+    });
+    seats.seat_others();
+    seated = true;
+    seated.notify_one();
+    library.join();
+    EXPECT_EQ(allowed_cores(), all);
+    std::exit(HasFailure() ? 1 : 0);
+  };
+  EXPECT_EXIT(seat(), ::testing::ExitedWithCode(0), "");
+}
 
 TEST_F(Limits, ThreadsFollowTheTightestQuota) {
   EXPECT_EQ(cgroups().threads_within(64), 64);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/results_file.hpp"
+#include "harness/analysis/analysis.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/test_rig.hpp"
 
@@ -94,6 +95,23 @@ TEST(Resume, ExtendsARunToLargerSizes) {
   EXPECT_THAT(sizes["dot"], ElementsAre(1024, 2048, 4096, 8192));
   EXPECT_EQ(whole.measurements.at(0).samples_s, part.measurements[0].samples_s);
   EXPECT_THAT(whole.command, AllOf(HasSubstr(part.command + "; "), HasSubstr("dot=64K")));
+}
+
+TEST(Resume, ProbesTheCpuAgainIfARowBeatsItsLimit) {
+  const Sandbox sandbox;
+  const std::string command =
+      "run poly --set degree=512 --series cpu/simd --repeat 3 --against none --out out --resume --from 4K "
+      "--up-to ";
+  ASSERT_EQ(sandbox.run(command + "4K --no-probe").status, 0);
+  Results slow = sandbox.results();
+  slow.probe.figures["cpu_flops_f32_1_thread"] = 1;
+  slow.plan.erase(slow.plan.find(" --no-probe"));
+  analyse(slow);
+  ASSERT_THAT(slow.warnings, Contains(HasSubstr("of the probe's arithmetic limit")));
+  sandbox.write("out/results.json", results_text(slow));
+  ASSERT_EQ(sandbox.run(command + "8K").status, 0);
+  EXPECT_GT(sandbox.results().limits.at("cpu_flops_f32_1_thread"), 1e6);
+  EXPECT_THAT(sandbox.results().warnings, Not(Contains(slow.warnings.back())));
 }
 
 TEST(Resume, RefusesAnotherCommandOrMachineAndKeepsItsResults) {

@@ -93,6 +93,22 @@ TEST(Simulated, FurtherSizesAroundTheCrossingNarrowIt) {
   EXPECT_LT(refined.typical_width, summary_of({}).typical_width);
 }
 
+TEST(Simulated, AFinerGridFollowsOnlyWhereTheIntervalIsWide) {
+  Results results;
+  add_series(results, "cpu/threads", [](double n) { return 1e-9 * n; });
+  add_series(results, "gpu/pageable", Simulation().gpu_s);
+  EXPECT_THAT(sizes_within_wide_intervals(Rows(results, toy), 12), ::testing::IsEmpty());
+  for (Measurement& row : results.measurements) {
+    const double seconds = row.median_s.value_or(0);
+    row.samples_s = {0.93 * seconds, seconds, 1.07 * seconds, 0.96 * seconds, 1.04 * seconds};
+  }
+  const std::vector<Index> sizes = sizes_within_wide_intervals(Rows(results, toy), 12);
+  EXPECT_THAT(sizes, ::testing::ElementsAre(28672, 30720, 36864, 40960, 45056, 49152, 53248, 57344));
+  const Summary refined = summary_of({.further_sizes = sizes});
+  EXPECT_GT(refined.covered, 0.92);
+  EXPECT_LT(refined.typical_width, summary_of({.further_sizes = {28672, 40960, 49152, 57344}}).typical_width);
+}
+
 TEST(Simulated, LinesThatNeverCrossOrCoincideGiveNoCrossover) {
   const Simulation slower{.gpu_s = [](double n) { return 20e-6 + 1.5e-9 * n; }};
   for (int seed = 0; seed < 200; ++seed) ASSERT_EQ(slower.sweep(seed).outcome, Outcome::cpu_always) << seed;

@@ -39,12 +39,17 @@ struct Arrays {
 // The median of each runner's calls, taken in turns after a warm-up. Infinite for one that cannot run.
 std::vector<double> medians_s(const std::vector<Runner>& runners, Arrays& arrays) {
   std::vector<std::vector<double>> samples_s(runners.size());
-  for (int round = 0; round < 5; ++round) {
+  for (int round = 0; round < 7; ++round) {
     for (std::size_t r = 0; r < runners.size(); ++r) {
       const auto call = [&] { arrays.pass_to(runners[r]); };
       try {
-        for (double warm_s = 0; warm_s < 5e-3;) warm_s += elapsed_s(call);
-        for (int i = 0; i < 3; ++i) samples_s[r].push_back(elapsed_s(call));
+        for (double warm_s = 0; warm_s < 8e-3;) warm_s += elapsed_s(call);
+        // Short calls are batched, past the clock's own cost.
+        const auto calls = static_cast<int>(std::clamp(50e-6 / elapsed_s(call), 1.0, 1000.0));
+        const auto batch = [&] {
+          for (int i = 0; i < calls; ++i) call();
+        };
+        for (int i = 0; i < 3; ++i) samples_s[r].push_back(elapsed_s(batch) / calls);
       } catch (const Unavailable&) {
         samples_s[r].push_back(HUGE_VAL);
       }

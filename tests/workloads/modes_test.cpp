@@ -131,11 +131,13 @@ TEST_F(LargeTiles, OfScanAreExactOnIntegers) {
   }
 }
 
-// From this size on, fewer threads share a body. That is too much work for the stand-in.
+// At these sizes, fewer threads share a body. That is too much work for the stand-in.
 TEST_F(LargeTiles, OfNbodyAreRight) {
-  TestCase test(rig(), "nbody", on_real_gpu ? 40003 : 2003);
-  const Measurement row = test.check("gpu/kernel");
-  EXPECT_EQ(row.status, Status::ok) << row.reason;
+  for (const Index size : on_real_gpu ? std::vector<Index>{10007, 40003} : std::vector<Index>{2003}) {
+    TestCase test(rig(), "nbody", size);
+    const Measurement row = test.check("gpu/kernel");
+    EXPECT_EQ(row.status, Status::ok) << row.reason;
+  }
 }
 
 }  // namespace

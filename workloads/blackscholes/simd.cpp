@@ -19,17 +19,20 @@ struct InTurns {
 
 // A batch's whole formula is one long chain of dependent steps, of which a core can overlap little. So a
 // group of batches goes through it in stages. Shuffles part the rows into columns, and join the prices into
-// rows again.
+// rows again. Three of the stages prefetch a third of the rows each, so that memory is never idle for long.
 template <class T>
 [[gnu::flatten]] void price_rows(const Market<T> market, const T* options, T* prices, Index count,
                                  bool beyond_cache) {
   constexpr Index lanes = width<T>;
-  constexpr Index group = 16;
+  constexpr Index group = 8;
   const simd::Writer<T> writer(prices, beyond_cache);
   Batch<T> columns[group][4];
   blackscholes::Terms<Batch<T>> terms[group];
   for (Index first = 0; first < count; first += group * lanes) {
     const Index batches = std::min(group, (count - first) / lanes);
+    const auto prefetch = [&](Index third, Index b) {
+      if (beyond_cache) simd::prefetch_ahead(options + 3 * first + (third * batches + b) * lanes, lanes);
+    };
     for (Index b = 0; b < batches; ++b) {
       const T* rows = options + 3 * (first + b * lanes);
       const Batch<T> x = simd::load(rows);
@@ -40,11 +43,16 @@ template <class T>
       columns[b][2] = simd::EveryThird<2, lanes>::of(x, y, z);
       columns[b][3] = columns[b][0] / columns[b][1];
     }
-    for (Index b = 0; b < batches; ++b) columns[b][3] = log(columns[b][3]);
-    for (Index b = 0; b < batches; ++b)
-      terms[b] = market.terms(columns[b][0], columns[b][1], columns[b][2], columns[b][3]);
     for (Index b = 0; b < batches; ++b) {
-      if (beyond_cache) simd::prefetch_ahead(options + 3 * (first + b * lanes), 3 * lanes);
+      prefetch(0, b);
+      columns[b][3] = log(columns[b][3]);
+    }
+    for (Index b = 0; b < batches; ++b) {
+      prefetch(1, b);
+      terms[b] = market.terms(columns[b][0], columns[b][1], columns[b][2], columns[b][3]);
+    }
+    for (Index b = 0; b < batches; ++b) {
+      prefetch(2, b);
       BREAKEVEN_UNROLL
       for (Batch<T>& d : terms[b].d) d = blackscholes::signed_log_erfc(d);
     }

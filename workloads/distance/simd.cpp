@@ -66,6 +66,9 @@ void short_rows(const Rows<T> rows) {
   for (; i < rows.count; ++i) rows.d[i] = between<metric>(rows.a + i * dim, rows.b + i * dim, dim);
 }
 
+template <Index batches>
+using Run = std::integral_constant<Index, batches>;
+
 // Any length: the lanes run along a row. Its last load ends where the row ends, and `in_tail` masks the lanes
 // that were counted already or belong to the row before. It walks `parts` stretches of `count` rows side by
 // side, from row `first` on.
@@ -81,22 +84,28 @@ void long_rows(const Rows<T> rows, Index first, Index count) {
   Sums<metric, Batch<T>> sums[parts][width<T>];
   for (Index i = first; i < first + count; i += width<T>) {
     const Index group = std::min(width<T>, first + count - i);
+    // Or the stores would hold up all later ones until their lines had come from memory.
+    for (Index part = 0; part < parts; ++part) __builtin_prefetch(rows.d + part * count + i, 1);
     for (Index r = 0; r < group; ++r) {
       Sums<metric, Batch<T>> row[parts];
-      const auto add = [&](Index k, auto load) {
+      const auto add = [&]<Index batches>(Index k, Run<batches> /*length*/, auto load) {
         BREAKEVEN_UNROLL
         for (Index part = 0; part < parts; ++part) {
           const Index at = (part * count + i + r) * dim + k;
           if (rows.beyond_cache) {
-            simd::prefetch_ahead(rows.a + at, 1);
-            simd::prefetch_ahead(rows.b + at, 1);
+            simd::prefetch_ahead(rows.a + at, batches * width<T>);
+            simd::prefetch_ahead(rows.b + at, batches * width<T>);
           }
-          row[part].add(load(rows.a + at), load(rows.b + at));
+          BREAKEVEN_UNROLL
+          for (Index e = 0; e < batches; ++e)
+            row[part].add(load(rows.a + at + e * width<T>), load(rows.b + at + e * width<T>));
         }
       };
-      for (Index k = 0; k + width<T> <= dim; k += width<T>)
-        add(k, [](const T* from) { return simd::load(from); });
-      if (tail > 0) add(dim - width<T>, load_tail);
+      const auto load = [](const T* from) { return simd::load(from); };
+      Index k = 0;
+      for (; k + 4 * width<T> <= dim; k += 4 * width<T>) add(k, Run<4>{}, load);
+      for (; k + width<T> <= dim; k += width<T>) add(k, Run<1>{}, load);
+      if (tail > 0) add(dim - width<T>, Run<1>{}, load_tail);
       BREAKEVEN_UNROLL
       for (Index part = 0; part < parts; ++part) sums[part][r] = row[part];
     }

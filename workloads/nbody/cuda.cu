@@ -41,6 +41,7 @@ __global__ void __launch_bounds__(1024)
   for (Index first = 0; first < n; first += nbody::run_length) {
     const int count = min(n - first, Index{nbody::run_length});
     __syncthreads();
+#pragma unroll 4
     for (int e = threadIdx.x; e < 4 * count; e += blockDim.x) tile[e] = bodies[4 * first + e];
     __syncthreads();
     Triple<T> runs[per_thread];
@@ -49,7 +50,8 @@ __global__ void __launch_bounds__(1024)
         nbody::pull(runs[k], at[k], tile + 4 * j, softening_squared, OverCube{});
     };
     if (count == nbody::run_length) {
-#pragma unroll 8
+      // Unrolled whole, the loop is a tenth faster. In f64 the arithmetic hides what it costs.
+#pragma unroll(sizeof(T) == 4 ? nbody::run_length : 8)
       for (int step = 0; step < nbody::run_length / lanes; ++step) pull_of(step * lanes + lane);
     } else {
 #pragma unroll 1
@@ -72,8 +74,9 @@ template <class T>
 void launch(const Chunk& chunk) {
   const unsigned block = cu::block_size(chunk);
   const Index groups = ceil_div(chunk.items, per_thread);
-  const int lanes = 16 * groups >= cu::resident_blocks(block) * block ? 4 : 32;
-  const auto kernel = lanes == 4 ? tiled<T, 4> : tiled<T, 32>;
+  const Index room = cu::resident_blocks(block) * block / groups;
+  const int lanes = room <= 20 ? 4 : room <= 80 ? 16 : 32;
+  const auto kernel = lanes == 4 ? tiled<T, 4> : lanes == 16 ? tiled<T, 16> : tiled<T, 32>;
   const T softening = chunk.value<T>("softening");
   kernel<<<cu::blocks_for(groups * lanes, block), block, 0, cu::stream(chunk)>>>(
       chunk.in<T>("bodies"), chunk.problem->items, chunk.begin, chunk.items, softening * softening,

@@ -126,7 +126,11 @@ __device__ __forceinline__ void accumulate(Sum (&sums)[span][span], Rows<T, span
 #pragma unroll
       for (int r = 0; r < span; ++r) {
 #pragma unroll
-        for (int c = 0; c < span; ++c) sums[r][c].add(as[r], bs[c]);
+        for (int step = 0; step < span; ++step) {
+          // To and fro, so that each sum shares an operand with the last, which saves a register read.
+          const int c = r % 2 == 0 ? step : span - 1 - step;
+          sums[r][c].add(as[r], bs[c]);
+        }
       }
     }
   }

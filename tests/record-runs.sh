@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Makes a folder of results/ on a machine with a GPU. Each stage takes under ten minutes on an H100.
+# Usage: tests/record-runs.sh FOLDER/WITH/THE/PROGRAMS OUT [STAGE...]
+set -euo pipefail
+bin=$(realpath "$1")
+mkdir -p "$2"
+out=$(realpath "$2")
+shift 2
+cd "$(dirname "$0")/.."
+catalogue=(run --all --set "pairwise.dim=128,512" --out "$out")
+
+stage_catalogue() {
+  "$bin/breakeven" "${catalogue[@]}" --budget 460s >"$out/run.txt" 2>/dev/null
+}
+
+stage_larger() {
+  "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget 150s --resume >"$out/run.txt" 2>/dev/null
+}
+
+# Each workload at one large size, with its limits and peers.
+stage_limits() {
+  "$bin/breakeven" run --all --from 2G --up-to 2G,pairwise=256M,knn=256M,poly=512M,fft=256M --set distance.dim=2,128 \
+    --set poly.degree=512 --series cpu/threads,cpu/library,gpu/kernel,gpu/resident,gpu/staged,gpu/streams --no-refine \
+    --budget 200s --out "$out/limits" >/dev/null 2>&1
+  python3 tests/targets.py "$out/limits/results.json" >"$out/limits/targets.md"
+  python3 -m peers "$out/limits/results.json" >"$out/limits/peers.md"
+}
+
+stage_probe() {
+  "$bin/breakeven" probe --bytes 48M >"$out/probe.txt" 2>/dev/null
+}
+
+stage_repeatability() {
+  python3 tests/repeatability.py "$bin/breakeven" "${TMPDIR:-/tmp}/repeatability-$$" >"$out/repeatability.txt"
+}
+
+# Twenty sizes a factor apart, from the first.
+between() {
+  python3 -c "print(*(round($1 * $2 ** step) for step in range(20)))"
+}
+
+# shellcheck disable=SC2046
+stage_choosing() {
+  "$bin/breakeven_choosing" "$out/results.json" distance $(between 300 1.74)
+  "$bin/breakeven_choosing" "$out/results.json" pairwise $(between 11 1.31)
+  "$bin/breakeven_choosing" "$out/results.json" gemm $(between 11 1.285)
+} >"$out/choosing.txt"
+
+stage_tests() {
+  tests/record-gpu-tests.sh "$bin/breakeven_gpu_tests" >"$out/gpu-tests.txt"
+}
+
+stage_past_2_31() {
+  tests/past_2_31.sh "$bin/breakeven" 3 >"$out/past-2-31.txt"
+}
+
+if [[ $# == 0 ]]; then set -- catalogue larger choosing probe limits repeatability tests past_2_31; fi
+for stage in "$@"; do "stage_$stage"; done

@@ -1,0 +1,70 @@
+"""How far crossovers move between runs, and what `diff` makes of those runs. It needs a GPU.
+
+Usage: python3 tests/repeatability.py PATH/TO/breakeven FOLDER
+Runs that FOLDER already holds are not repeated.
+"""
+
+import itertools
+import json
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+RUNS = 5
+OPTIONS = ["--up-to", "2M", "--series", "cpu,gpu/pinned,gpu/streams,gpu/zero-copy", "--budget", "9s"]
+
+
+def crossovers(program, workload, folders):
+    print(f"breakeven run {workload}", *OPTIONS)
+    found = []
+    for folder in folders:
+        if not folder.exists():
+            subprocess.run([program, "run", workload, *OPTIONS, "--out", folder], check=True, capture_output=True)
+        results = json.loads((folder / "results.json").read_text())
+        verdict = next(verdict for verdict in results["verdicts"] if verdict["scenario"] == "pinned")
+        found.append((verdict["size"], verdict["low"], verdict["high"], results["usage"]["elapsed_s"]))
+    middle = statistics.median(size for size, *_ in found)
+    for size, low, high, seconds in found:
+        print(
+            f"  {size} rows, {100 * (size / middle - 1):+.1f}% from the median; {low} to {high}, high / low"
+            f" {high / low:.2f}, which {'covers' if low <= middle <= high else 'misses'} it; {seconds:.1f} s"
+        )
+
+
+def changes(program, old, new):
+    printed = subprocess.run([program, "diff", old, new, "--json"], check=True, capture_output=True).stdout
+    return json.loads(printed)["changes"]
+
+
+def finds_slowdown(program, old, new, series):
+    """Whether `diff` flags a series whose every sample was made 20% longer."""
+    results = json.loads((new / "results.json").read_text())
+    for row in results["measurements"]:
+        if row["series"] == series and row["status"] == "ok":
+            row["samples_s"] = [1.2 * seconds for seconds in row["samples_s"]]
+            row["median_s"] *= 1.2
+    planted = new.parent / "planted.json"
+    planted.write_text(json.dumps(results))
+    return any(row["series"] == series and row["change"] == "slower" for row in changes(program, old, planted))
+
+
+def main(program, root):
+    pairs = []
+    for workload in ("gemm", "pairwise"):
+        folders = [Path(root) / f"{workload}-{number}" for number in range(RUNS)]
+        crossovers(program, workload, folders)
+        pairs += itertools.pairwise(folders)
+    compared = [changes(program, *pair) for pair in pairs]
+    print("breakeven diff, of each run against the next\n  Rows flagged:", end="")
+    print(",".join(f" {sum(row['change'] != 'same' for row in rows)} of {len(rows)}" for rows in compared))
+    for series in sorted({row["series"] for rows in compared for row in rows}):
+        having = [pair for pair, rows in zip(pairs, compared, strict=True) if any(r["series"] == series for r in rows)]
+        found = sum(finds_slowdown(program, *pair, series) for pair in having)
+        print(f"  20% planted in {series}: found in {found} of {len(having)} pairs")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
