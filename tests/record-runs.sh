@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 catalogue=(run --all --set "pairwise.dim=128,512" --out "$out")
 
 stage_catalogue() {
-  "$bin/breakeven" "${catalogue[@]}" --budget 460s >"$out/run.txt" 2>/dev/null
+  "$bin/breakeven" "${catalogue[@]}" --budget 420s >"$out/run.txt" 2>/dev/null
 }
 
 stage_larger() {
@@ -21,7 +21,7 @@ stage_larger() {
 stage_limits() {
   "$bin/breakeven" run --all --from 2G --up-to 2G,pairwise=256M,knn=256M,poly=512M,fft=256M --set distance.dim=2,128 \
     --set poly.degree=512 --series cpu/threads,cpu/library,gpu/kernel,gpu/resident,gpu/staged,gpu/streams --no-refine \
-    --budget 200s --out "$out/limits" >/dev/null 2>&1
+    --budget 120s --out "$out/limits" >/dev/null 2>&1
   python3 tests/targets.py "$out/limits/results.json" >"$out/limits/targets.md"
   python3 -m peers "$out/limits/results.json" >"$out/limits/peers.md"
 }

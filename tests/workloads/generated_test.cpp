@@ -1,6 +1,6 @@
 // Every workload, variant, type, series and instruction set against the reference, on the cases that its
-// description yields. BREAKEVEN_TEST_STRIDE=N takes every N-th case, for slow tools such as
-// compute-sanitizer.
+// description yields. For slow tools such as compute-sanitizer, BREAKEVEN_TEST_SERIES names one series,
+// BREAKEVEN_TEST_FLOPS leaves out cases of more operations, and BREAKEVEN_TEST_STRIDE=N takes every N-th.
 #include <fmt/format.h>
 
 #include "common/parameters.hpp"
@@ -48,6 +48,16 @@ std::size_t stride_for(const Suite& suite) {
   return !on_real_gpu && suite.group == Group::transfers ? 7 : 1;
 }
 
+std::vector<CheckCase> cases_for(const Workload& workload, Type dtype) {
+  std::vector<CheckCase> cases = check_cases(workload, {workload.name, std::string(name_of(dtype))}, 1);
+  if (const char* most = std::getenv("BREAKEVEN_TEST_FLOPS")) {
+    std::erase_if(cases, [&](const CheckCase& check) {
+      return plan_problem(workload, request_for(workload, check.subject, check.size)).flops > std::stod(most);
+    });
+  }
+  return cases;
+}
+
 class Generated : public DeviceTest, public ::testing::WithParamInterface<Suite> {};
 
 TEST_P(Generated, AgreesWithTheReference) {
@@ -55,10 +65,12 @@ TEST_P(Generated, AgreesWithTheReference) {
   const Workload& workload = *catalogue().find(suite.workload).workload;
   std::vector<Contender> chosen = contenders(suite.workload, suite.dtype);
   std::erase_if(chosen, [&](const Contender& contender) { return group_of(contender) != suite.group; });
+  if (const char* only = std::getenv("BREAKEVEN_TEST_SERIES"))
+    std::erase_if(chosen, [&](const Contender& contender) { return contender.series->name != only; });
   ASSERT_FALSE(chosen.empty());
 
-  const std::vector<CheckCase> cases =
-      check_cases(workload, {workload.name, std::string(name_of(suite.dtype))}, 1);
+  const std::vector<CheckCase> cases = cases_for(workload, suite.dtype);
+  ASSERT_FALSE(cases.empty());
   std::vector<Index> passed(chosen.size());
   for (std::size_t i = 0; i < cases.size(); i += stride_for(suite)) {
     const CheckCase& check = cases[i];
