@@ -33,7 +33,7 @@ target_link_libraries(stand_in_device PRIVATE breakeven_cpu)
 
 add_library(test_support OBJECT support/program.cpp support/test_rig.cpp support/stand_in_device.cpp)
 target_link_libraries(test_support PUBLIC breakeven_api GTest::gmock GTest::gtest)
-target_compile_options(test_support PUBLIC $<$<OR:$<CONFIG:Release>,$<BOOL:${BREAKEVEN_SANITIZE}>>:-O0>)
+target_compile_options(test_support PUBLIC $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<OR:$<CONFIG:Release>,$<BOOL:${BREAKEVEN_SANITIZE}>>>:-O0>)
 
 # These run twice: on the CPU and the stand-in device, and on a real GPU.
 file(GLOB either_device CONFIGURE_DEPENDS workloads/*_test.cpp)

@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 catalogue=(run --all --set "pairwise.dim=128,512" --out "$out")
 
 stage_catalogue() {
-  "$bin/breakeven" "${catalogue[@]}" --budget 420s >"$out/run.txt" 2>/dev/null
+  "$bin/breakeven" "${catalogue[@]}" --budget 390s >"$out/run.txt" 2>/dev/null
 }
 
 stage_larger() {

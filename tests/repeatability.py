@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 RUNS = 5
-OPTIONS = ["--up-to", "2M", "--series", "cpu,gpu/pinned,gpu/streams,gpu/zero-copy", "--budget", "9s"]
+OPTIONS = ["--up-to", "4M", "--series", "cpu,gpu/pinned,gpu/streams,gpu/zero-copy", "--budget", "9s"]
 
 
 def crossovers(program, workload, folders):
@@ -23,9 +23,12 @@ def crossovers(program, workload, folders):
             subprocess.run([program, "run", workload, *OPTIONS, "--out", folder], check=True, capture_output=True)
         results = json.loads((folder / "results.json").read_text())
         verdict = next(verdict for verdict in results["verdicts"] if verdict["scenario"] == "pinned")
-        found.append((verdict["size"], verdict["low"], verdict["high"], results["usage"]["elapsed_s"]))
-    middle = statistics.median(size for size, *_ in found)
+        if verdict["outcome"] == "crossover":
+            found.append((verdict["size"], verdict["low"], verdict["high"], results["usage"]["elapsed_s"]))
+        else:
+            print(f"  no crossover: {verdict['outcome']}")
     for size, low, high, seconds in found:
+        middle = statistics.median(size for size, *_ in found)
         print(
             f"  {size} rows, {100 * (size / middle - 1):+.1f}% from the median; {low} to {high}, high / low"
             f" {high / low:.2f}, which {'covers' if low <= middle <= high else 'misses'} it; {seconds:.1f} s"
