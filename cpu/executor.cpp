@@ -20,6 +20,17 @@ Index items_per_chunk(const Workspace& workspace, Range range, int threads) {
   return ceil_div(share, pieces);
 }
 
+// As many as leave no chunk longer than it needs to be, and no part with only a few rows.
+int row_parts_for(const Problem& problem, Range range, int threads) {
+  constexpr Index least_rows = 16;
+  const Index long_chunks = range.size() / (4 * problem.tile_items);
+  int parts = problem.threads_share_rows ? threads : 1;
+  while (parts > 1 &&
+         (threads % parts != 0 || threads / parts < long_chunks || problem.partial_rows / parts < least_rows))
+    --parts;
+  return parts;
+}
+
 }  // namespace
 
 Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range range, const Tuning& tuning)
@@ -27,12 +38,13 @@ Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range ran
       problem_(workspace.problem()),
       kernel_(kernel),
       team_(team),
-      cuts_(
-          cut(problem_, range,
-              tuning.chunk_items > 0 ? tuning.chunk_items : items_per_chunk(workspace, range, team.count()))),
+      row_parts_(row_parts_for(problem_, range, team.count())),
+      cuts_(cut(problem_, range,
+                tuning.chunk_items > 0 ? tuning.chunk_items
+                                       : items_per_chunk(workspace, range, team.count() / row_parts_))),
       lead_in_{{0, has(problem_, is_carry) ? range.begin : 0},
                round_up(ceil_div(range.begin + 1, team.count()), problem_.granule)},
-      schedule_(cuts_.count() > team.count() ? Workers::Schedule::balanced : Workers::Schedule::fixed),
+      schedule_(task_count() > team.count() ? Workers::Schedule::balanced : Workers::Schedule::fixed),
       beyond_cache_(tuning.beyond_cache),
       lanes_(team.count()),
       direct_(cuts_.count() == 1 && !has(problem_, is_carry)) {
@@ -58,7 +70,8 @@ void Executor::lend_threads(int threads) {
   lanes_[0].state_slot = workspace_.state_slot(kernel_, -threads);
 }
 
-void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int lane, bool carry_only) const {
+void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int lane, Index row_part,
+                         bool carry_only) const {
   Chunk chunk = chunk_in(problem_, buffers, items);
   if (!lanes_[lane].scratch_memory.empty()) {
     for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
@@ -67,6 +80,8 @@ void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int l
   }
   if (!direct_) partials_.bind(chunk.data, slot);
   chunk.state_slot = lanes_[lane].state_slot;
+  chunk.row_part = row_part;
+  chunk.row_parts = row_parts_;
   chunk.carry_only = carry_only;
   chunk.beyond_cache = beyond_cache_;
   chunk.timed = workspace_.is_timed();
@@ -84,7 +99,7 @@ void Executor::find_carries(const Pointers& buffers) {
   // Nothing follows the last chunk, so its carry is not needed.
   team_.run(running - 1, schedule_, [&](Index position, int lane) {
     const Range items = position < before ? lead_in_.at(position) : cuts_.at(position - before);
-    run_chunk(buffers, items, slot_of(position), lane, true);
+    run_chunk(buffers, items, slot_of(position), lane, 0, true);
   });
   for (Index position = 0; position < running; ++position) {
     partials_.pass_carry(running, slot_of(position));
@@ -93,11 +108,13 @@ void Executor::find_carries(const Pointers& buffers) {
 }
 
 void Executor::run(const Pointers& buffers) {
-  if (direct_) return run_chunk(buffers, cuts_.range, 0, 0, false);
+  if (direct_ && row_parts_ == 1) return run_chunk(buffers, cuts_.range, 0, 0, 0, false);
   if (has(problem_, is_carry)) find_carries(buffers);
-  team_.run(cuts_.count(), schedule_,
-            [&](Index number, int lane) { run_chunk(buffers, cuts_.at(number), number, lane, false); });
-  partials_.merge_all(cuts_.count(), buffers);
+  team_.run(task_count(), schedule_, [&](Index task, int lane) {
+    const Index number = task / row_parts_;
+    run_chunk(buffers, cuts_.at(number), number, lane, task % row_parts_, false);
+  });
+  if (!direct_) partials_.merge_all(cuts_.count(), buffers);
 }
 
 void Executor::restore(const Pointers& buffers) {

@@ -22,6 +22,7 @@ class Executor {
   void restore(const Pointers& buffers);
 
   [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+  [[nodiscard]] Index task_count() const { return cuts_.count() * row_parts_; }
 
  private:
   struct Lane {
@@ -30,13 +31,15 @@ class Executor {
     StateSlot* state_slot = nullptr;
   };
 
-  void run_chunk(const Pointers& buffers, Range items, Index slot, int lane, bool carry_only) const;
+  void run_chunk(const Pointers& buffers, Range items, Index slot, int lane, Index row_part,
+                 bool carry_only) const;
   void find_carries(const Pointers& buffers);
 
   Workspace& workspace_;
   const Problem& problem_;
   Kernel kernel_;
   Workers& team_;
+  int row_parts_;
   Cuts cuts_;
   /// The items before the range, which only a carry depends on.
   Cuts lead_in_;
@@ -46,7 +49,7 @@ class Executor {
   std::vector<Lane> lanes_;
   HostMemory slots_;
   Partials partials_;
-  /// One chunk without a carry: it needs no team and no slots.
+  /// One chunk without a carry: it needs no slots.
   bool direct_;
 };
 

@@ -12,7 +12,7 @@ class HostSeries : public Series {
   HostSeries(Workspace& workspace, Kernel kernel, Workers& team, const Tuning& tuning)
       : workspace_(workspace),
         executor_(workspace, kernel, team, {0, workspace.problem().items}, tuning),
-        tuning_{.threads = std::min<Index>(team.count(), executor_.cuts().count()),
+        tuning_{.threads = std::min<Index>(team.count(), executor_.task_count()),
                 .beyond_cache = tuning.beyond_cache} {}
 
   void poison() override { workspace_.poison_outputs(workspace_.buffers()); }

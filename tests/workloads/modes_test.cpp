@@ -123,6 +123,17 @@ TEST_F(LargeTiles, OfKnnAreRight) {
   }
 }
 
+// Threads take queries alone, queries and rows, and rows alone.
+TEST_F(LargeTiles, OfKnnKeepEveryThreadAtWorkWhateverTheShape) {
+  for (const auto& [rows, queries] : {std::pair{5, 67.0}, {33003, 67.0}, {33003, 3.0}}) {
+    TestCase test(rig(), "knn", rows, {{"dim", 3.0}, {"queries", queries}});
+    const Contender threads = test.contender("cpu/threads");
+    const Measurement row = test.check(threads, {.threads = 4});
+    EXPECT_EQ(row.status, Status::ok) << row.reason;
+    EXPECT_EQ(threads.make(test.bench, {.threads = 4})->tuning().threads, 4) << rows;
+  }
+}
+
 // Far more tiles than fit the GPU at once, so that blocks look back past unfinished ones.
 TEST_F(LargeTiles, OfScanAreExactOnIntegers) {
   for (const Type dtype : {Type::f32, Type::f64}) {

@@ -11,14 +11,14 @@ namespace breakeven::knn {
 inline constexpr int most_parts = 256;
 
 /// For each query, the `k` nearest rows so far, nearest first, in a chunk's outputs. An empty place has the
-/// index -1 and an infinite distance.
+/// index -1 and an infinite distance. Queries count from the first that is the chunk's.
 template <class T>
 struct Nearest {
   explicit Nearest(const Chunk& chunk)
-      : queries(chunk.value<Index>("queries")),
+      : queries(chunk.end_row() - chunk.first_row()),
         k(chunk.value<Index>("k")),
-        indices(chunk.out<Index>("indices")),
-        distances(chunk.out<T>("distances")) {}
+        indices(chunk.out<Index>("indices") + chunk.first_row() * k),
+        distances(chunk.out<T>("distances") + chunk.first_row() * k) {}
 
   void clear() const {
     std::fill_n(indices, queries * k, -1);

@@ -39,7 +39,8 @@ template <class T>
 void search(const Chunk& chunk) {
   const Nearest<T> nearest(chunk);
   nearest.clear();
-  for_each_tile(chunk, chunk.in<T>("queries"), nearest.queries, chunk.in<T>("database"), chunk.items,
+  const T* queries = chunk.in<T>("queries") + chunk.first_row() * chunk.value<Index>("dim");
+  for_each_tile(chunk, queries, nearest.queries, chunk.in<T>("database"), chunk.items,
                 [&](const Tile<T>& tile) { search_tile(tile, nearest, chunk.begin); });
   nearest.take_roots();
 }

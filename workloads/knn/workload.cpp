@@ -14,13 +14,13 @@ void loop(const Chunk& chunk) {
   constexpr Index block = 64;
   const auto dim = chunk.value<Index>("dim");
   const T* database = chunk.in<T>("database");
-  const T* queries = chunk.in<T>("queries");
+  const T* queries = chunk.in<T>("queries") + chunk.first_row() * dim;
   const Nearest<T> nearest(chunk);
   nearest.clear();
   for (Index first = 0; first < chunk.items; first += block) {
     const Index rows = std::min(block, chunk.items - first);
     for (Index q = 0; q < nearest.queries; ++q) {
-      if (!chunk.wants_row(q)) continue;
+      if (!chunk.wants_row(chunk.first_row() + q)) continue;
       T squares[block];
       row_against_all<Metric::sqeuclidean>(queries + q * dim, database + first * dim, squares, rows, dim);
       for (Index j = 0; j < rows; ++j) nearest.offer(q, squares[j], chunk.begin + first + j);
@@ -108,6 +108,7 @@ Problem plan(const Request& request) {
           .tile_items = 4096,
           .merge = merge,
           .partial_rows = queries,
+          .threads_share_rows = true,
           .reconcile = single ? accept_ties<float, double> : accept_ties<double, long double>};
 }
 

@@ -39,6 +39,12 @@ struct Chunk {
   /// How many threads a library call may use.
   int threads = 1;
   Index row_stride = 1;
+  /// See `Problem::threads_share_rows`: this call has part `row_part` of `row_parts`.
+  Index row_part = 0;
+  Index row_parts = 1;
+
+  [[nodiscard]] Index first_row() const { return problem->partial_rows * row_part / row_parts; }
+  [[nodiscard]] Index end_row() const { return problem->partial_rows * (row_part + 1) / row_parts; }
 
   /// See `Problem::partial_rows`.
   [[nodiscard]] bool wants_row(Index row) const {

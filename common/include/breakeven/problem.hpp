@@ -133,6 +133,9 @@ struct Problem {
   /// The partial results consist of this many independent rows, of which a costly check may take a sample.
   /// The loop then leaves out those that `Chunk::wants_row` does not name.
   Index partial_rows = 1;
+  /// The loop and the SIMD kernels write only the rows from `Chunk::first_row` to before `Chunk::end_row`.
+  /// With few items, threads then divide the rows, which leaves less to merge.
+  bool threads_share_rows = false;
   /// Where several partial results are right, as with ties: replaces what the reference has in `expected` by
   /// what is in `got`, wherever that is as good. `got` has the inputs too; `expected` has the wider types.
   void (*reconcile)(const Chunk& got, const Chunk& expected) = nullptr;
