@@ -116,14 +116,18 @@ GpuTimes Model::gpu(const Work& work, Efficiency efficiency) const {
   const double fixed_s = launch_s + 2 * figure(gpu_.figures, "bus_latency_s");
   times.overlapped_s = fixed_s + std::max(bus_s, working_s);
 
-  // The pipeline fills while one thread copies its first slot, and each thread's launch takes its turn.
+  // The pipeline fills while one thread copies its first slot, and each thread's launch and wait take their
+  // turn.
   const double threads = std::clamp(moved / bytes_per_staging_thread, 1.0, gpu_host_threads_);
   const double one_thread_rate = efficiency.memory * last_rate(curve("cpu_copy_1_thread")) / 2;
   const double staging_s =
       moved / std::min(threads * one_thread_rate, efficiency.memory * last_rate(curve("cpu_copy")) / 2);
   const double filling_s = std::min(moved / threads, largest_slot_bytes) / one_thread_rate;
-  times.staged_s = fixed_s + (threads - 1) * enqueue_s + filling_s +
-                   std::max({bus_s / staged_bus_share, working_s, staging_s - filling_s});
+  const double flowing_s =
+      work.rereads ? copy_s("pinned_upload", work.upload_bytes) + enqueue_s + times.kernel_s +
+                         copy_s("pinned_download", work.download_bytes)
+                   : fixed_s + std::max({bus_s / staged_bus_share, working_s, staging_s - filling_s});
+  times.staged_s = 2 * (threads - 1) * enqueue_s + filling_s + flowing_s;
   return times;
 }
 

@@ -13,6 +13,8 @@ struct Work {
   double working_set_bytes = 0;
   double upload_bytes = 0;
   double download_bytes = 0;
+  /// The kernel goes over its data several times, so it cannot work on it as it crosses the bus.
+  bool rereads = false;
 };
 
 /// The counts of a row that moves data.

@@ -4,6 +4,18 @@
 #include "harness/analysis/model.hpp"
 
 namespace breakeven {
+namespace {
+
+// Operations per byte can only go on growing with the size if the data is read again.
+bool rereads(const Rows& rows) {
+  const auto intensity_at = [&](Index size) { return flops_per_byte(*rows.fastest_at(size)); };
+  const std::vector<Index>& sizes = rows.sizes();
+  const auto half =
+      std::find_if(sizes.rbegin(), sizes.rend(), [&](Index size) { return 2 * size <= sizes.back(); });
+  return half != sizes.rend() && intensity_at(sizes.back()) > 1.05 * intensity_at(*half);
+}
+
+}  // namespace
 
 std::vector<ModelPoint> model_points(const Results& results, const Rows& rows) {
   const Model model(results);
@@ -13,7 +25,8 @@ std::vector<ModelPoint> model_points(const Results& results, const Rows& rows) {
     const Measurement* cpu = rows.fastest_at(size, on_cpu);
     const Measurement* gpu = rows.fastest_at(size, end_to_end().allows);
     if (cpu == nullptr || gpu == nullptr) continue;
-    const Work work = work_of(*gpu);
+    Work work = work_of(*gpu);
+    work.rereads = rereads(rows);
     points.push_back({size, time_of(*cpu), time_of(*gpu), model.cpu_s(work), model.gpu(work).end_to_end_s()});
   }
   return points;

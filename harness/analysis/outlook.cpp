@@ -13,10 +13,6 @@ namespace {
 // A difference of slopes, or a gain, below this may be noise.
 constexpr double clear_factor = 1.1;
 
-double flops_per_byte(const Measurement& row) {
-  return row.bytes > 0 ? row.flops / static_cast<double>(row.bytes) : 0;
-}
-
 // The best rate at which the GPU's side could take data in this scenario; zero if it is not known.
 double gpu_ceiling(const Contest& contest) {
   const Measurement& row = contest.gpu(contest.last());

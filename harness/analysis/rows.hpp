@@ -66,6 +66,10 @@ inline double time_of(const Measurement& row) {
   return row.median_s.value_or(0);
 }
 
+inline double flops_per_byte(const Measurement& row) {
+  return row.bytes > 0 ? row.flops / static_cast<double>(row.bytes) : 0;
+}
+
 /// What `size` counts for this workload, in the current language.
 std::string unit_of(const Results& results, const Subject& subject);
 

@@ -55,6 +55,10 @@ TEST(CostModel, HasARooflineWithCacheLevelsOnEachSideAndOverlapsTheBus) {
   EXPECT_NEAR(large.overlapped_s, 0.04, 1e-4);
   // Four threads copy 20 GB/s in all.
   EXPECT_NEAR(large.staged_s, 0.05, 1e-4);
+  Work tiled = work(6.5e11, 8e8, 2e8);
+  EXPECT_NEAR(model.gpu(tiled).staged_s, 0.1, 1e-3);
+  tiled.rereads = true;
+  EXPECT_NEAR(model.gpu(tiled).staged_s, 0.04 + 0.1 + 0.01, 1e-3);
   EXPECT_NEAR(model.gpu(work(0, 4, 4)).resident_s, 1e-5, 1e-8);
 }
 
