@@ -11,6 +11,8 @@ namespace {
 constexpr double widest_step = 4;
 // Within this factor of the crossing, the lead counts as a straight line on logarithmic axes.
 constexpr double near = 1.5;
+// Where those sizes scatter too much to fix a line, the bend within this factor is the lesser error.
+constexpr double far = 2.6;
 constexpr int steps_per_gap = 1024;
 
 // Between two sizes the curves are unknown. Straight lines on linear and on logarithmic axes give a lead
@@ -55,21 +57,22 @@ Crossing by_interpolation(std::span<const Standing> standings, std::size_t first
 
 // Where several sizes lie near the crossing, a line through all of them is steadier than one through two.
 // Their scatter about it also shows what the samples cannot: each size has its own memory, tiles and moment.
-std::optional<Crossing> by_fit(std::span<const Standing> standings, double guess) {
+std::optional<Crossing> by_fit(std::span<const Standing> standings, double guess, double reach,
+                               std::size_t fewest) {
   std::vector<std::pair<double, double>> points;
   double mean_x = 0;
   double mean_y = 0;
   double sampling = 0;
   for (const Standing& standing : standings) {
     const double x = std::log(standing.size / guess);
-    if (std::abs(x) > std::log(near)) continue;
+    if (std::abs(x) > std::log(reach)) continue;
     const Estimate lead = standing.lead();
     points.emplace_back(x, lead.log_s);
     mean_x += x;
     mean_y += lead.log_s;
     sampling += std::pow((lead.below + lead.above) / 2, 2);
   }
-  if (points.size() < 4) return std::nullopt;
+  if (points.size() < fewest) return std::nullopt;
   const auto n = static_cast<double>(points.size());
   mean_x /= n;
   mean_y /= n;
@@ -92,7 +95,7 @@ std::optional<Crossing> by_fit(std::span<const Standing> standings, double guess
   const auto size_at = [&](double x) { return guess * std::exp(mean_x + x); };
   const Crossing crossing{size_at(-mean_y / slope), size_at((-slope * mean_y - std::sqrt(discriminant)) / a),
                           size_at((-slope * mean_y + std::sqrt(discriminant)) / a)};
-  if (crossing.low < guess / near || crossing.high > guess * near) return std::nullopt;
+  if (crossing.low < guess / reach || crossing.high > guess * reach) return std::nullopt;
   return crossing;
 }
 
@@ -100,7 +103,8 @@ std::optional<Crossing> by_fit(std::span<const Standing> standings, double guess
 
 Crossing locate_crossing(std::span<const Standing> standings, std::size_t first_win) {
   const Crossing between = by_interpolation(standings, first_win);
-  return by_fit(standings, between.size).value_or(between);
+  if (const std::optional<Crossing> close = by_fit(standings, between.size, near, 4)) return *close;
+  return by_fit(standings, between.size, far, 5).value_or(between);
 }
 
 }  // namespace breakeven

@@ -19,6 +19,8 @@ struct Simulation {
   /// That many series of the CPU, all equally fast.
   int cpu_series = 1;
   std::vector<Index> further_sizes;
+  /// Each size's CPU times are off by up to this much, on a logarithmic scale.
+  double scatter = 0;
 
   [[nodiscard]] Crossover sweep(std::uint64_t seed) const {
     Random random(seed);
@@ -27,8 +29,9 @@ struct Simulation {
     std::vector<Duel> duels;
     for (const Index size : sizes) {
       Duel& duel = duels.emplace_back(Duel{static_cast<double>(size)});
+      const double pace = scatter > 0 ? std::exp(scatter * (2 * random.uniform() - 1)) : 1;
       for (int i = 0; i < cpu_series; ++i)
-        duel.cpu.push_back(noisy_samples(1e-9 * duel.size, samples, random));
+        duel.cpu.push_back(noisy_samples(1e-9 * pace * duel.size, samples, random));
       duel.gpu.push_back(noisy_samples(gpu_s(duel.size), samples, random));
     }
     return find_crossover(duels);
@@ -107,6 +110,15 @@ TEST(Simulated, AFinerGridFollowsOnlyWhereTheIntervalIsWide) {
   const Summary refined = summary_of({.further_sizes = sizes});
   EXPECT_GT(refined.covered, 0.92);
   EXPECT_LT(refined.typical_width, summary_of({.further_sizes = {28672, 40960, 49152, 57344}}).typical_width);
+}
+
+// As on a shared host: the CPU keeps one pace while a size is sampled, and has another at the next.
+TEST(Simulated, APaceThatChangesFromSizeToSizeWidensTheInterval) {
+  const Summary summary = summary_of({.gpu_s = [](double n) { return 40e-6 * std::pow(n / 40000, -0.5); },
+                                      .further_sizes = {28672, 40960, 49152, 57344},
+                                      .scatter = 0.3});
+  EXPECT_GT(summary.found, 0.9);
+  EXPECT_GT(summary.covered / summary.found, 0.92);
 }
 
 TEST(Simulated, LinesThatNeverCrossOrCoincideGiveNoCrossover) {
