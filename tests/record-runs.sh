@@ -10,11 +10,11 @@ cd "$(dirname "$0")/.."
 catalogue=(run --all --set "pairwise.dim=128,512" --out "$out")
 
 stage_catalogue() {
-  "$bin/breakeven" "${catalogue[@]}" --budget 390s >"$out/run.txt" 2>/dev/null
+  "$bin/breakeven" "${catalogue[@]}" --budget 480s >"$out/run.txt" 2>/dev/null
 }
 
 stage_larger() {
-  "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget 150s --resume >"$out/run.txt" 2>/dev/null
+  "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget 200s --resume >"$out/run.txt" 2>/dev/null
 }
 
 # Each workload at one large size, with its limits and peers.

@@ -15,7 +15,7 @@
 
 namespace breakeven {
 
-Results resumed(Results saved, const Results& fresh, const std::vector<SweepPlan>& plans) {
+Results resumed(Results saved, const Results& fresh, std::vector<SweepPlan>& plans) {
   if (saved.plan != fresh.plan || saved.shard != fresh.shard || saved.shard_count != fresh.shard_count ||
       !saved.nodes.empty())
     throw UsageError(fmt::format("--resume: the run in that folder is of another command, `{}`",
@@ -46,18 +46,28 @@ Results resumed(Results saved, const Results& fresh, const std::vector<SweepPlan
     left_out.insert(place_of(row));
     reopen(row.label());
   }
-  for (const SweepPlan& plan : plans) {
-    const auto has_rows = [&](Index size) {
-      return std::ranges::any_of(saved.measurements, [&](const Measurement& row) {
-        return row.size == size && plan.subject == row;
-      });
-    };
-    if (!std::ranges::all_of(plan.sizes, has_rows)) reopen(plan.subject.label());
+  std::erase_if(saved.measurements, [&](const Measurement& row) { return left_out.contains(place_of(row)); });
+  for (SweepPlan& plan : plans) {
+    for (std::size_t step = 0; step < plan.sizes.size(); ++step) {
+      const auto is_here = [&](const Measurement& row) {
+        return row.size == plan.sizes[step] && plan.subject == row;
+      };
+      if (std::ranges::any_of(saved.measurements, is_here)) {
+        plan.efforts_s[step] = 0;
+      } else {
+        reopen(plan.subject.label());
+      }
+    }
   }
   if (!saved.unfinished.empty() && saved.command.find(fresh.command) == std::string::npos)
     saved.command += "; " + fresh.command + " --resume";
-  std::erase_if(saved.measurements, [&](const Measurement& row) { return left_out.contains(place_of(row)); });
   return saved;
+}
+
+Figures usage_with(const Figures& before, Figures now) {
+  now["elapsed_s"] += figure(before, "elapsed_s");
+  now["peak_host_bytes"] = std::max(now["peak_host_bytes"], figure(before, "peak_host_bytes"));
+  return now;
 }
 
 }  // namespace breakeven

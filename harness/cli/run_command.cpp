@@ -11,6 +11,7 @@
 #include "harness/analysis/analysis.hpp"
 #include "harness/analysis/limits.hpp"
 #include "harness/analysis/recorded.hpp"
+#include "harness/cli/budget.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/resuming.hpp"
 #include "harness/cli/run_folder.hpp"
@@ -77,7 +78,7 @@ class Run {
 
   int execute() {
     catch_interrupts();
-    Progress progress(effort_from(0) + (wants_probe() ? probe_effort_s : 0), budget_s_);
+    Progress progress(effort_s() + (wants_probe() ? probe_effort_s : 0), budget_s_);
     if (demands_gpu(options_) && !recorded_) {
       const Machine machine = survey_machine(options_, job_, watch_, progress).machine;
       if (!machine.gpu) throw Unavailable("there is no GPU to run on, since " + machine.no_gpu_reason);
@@ -120,9 +121,17 @@ class Run {
     return !options_.no_probe && !plans_.empty() && (budget_s_ == 0 || budget_s_ >= 2 * probe_effort_s);
   }
 
-  [[nodiscard]] double effort_from(std::size_t first) const {
-    return std::accumulate(plans_.begin() + static_cast<Index>(first), plans_.end(), 0.0,
+  [[nodiscard]] double effort_s() const {
+    return std::accumulate(plans_.begin(), plans_.end(), 0.0,
                            [](double sum, const SweepPlan& plan) { return sum + plan.effort_s(); });
+  }
+
+  // Each subject also starts processes, whatever its sizes. On a GPU that takes seconds.
+  [[nodiscard]] std::vector<double> weights() const {
+    std::vector<double> all;
+    all.reserve(plans_.size());
+    for (const SweepPlan& plan : plans_) all.push_back(plan.effort_s() + (results_.machine.gpu ? 4 : 0.1));
+    return all;
   }
 
   void survey(std::optional<Results> saved, Progress& progress) {
@@ -183,7 +192,10 @@ class Run {
     Job job = job_;
     if (budget_s_ > 0) {
       job.run_left_s = std::max(1e-6, budget_s_ - (now_s() - start_s_));
-      job.budget_s = 0.97 * job.run_left_s * plan.effort_s() / effort_from(number);
+      if (number == 0) for_sweeps_s_ = job.run_left_s;
+      const Share share = share_of(weights(), number, for_sweeps_s_, job.run_left_s);
+      job.budget_s = share.own_s;
+      job.spare_s = share.spare_s;
     }
     const Extras extras{.refines = options_.refine || (!job.sizes_were_asked && !options_.no_refine),
                         .one_shot = options_.one_shot || (options_.series.empty() && !options_.no_one_shot),
@@ -199,7 +211,7 @@ class Run {
     if (recorded_) set_against(results, *recorded_);
     if (!results.unfinished.empty()) add_warning(results, unfinished_warning);
     warn_of_load(results, load_.cores_used_by_others());
-    results.usage = usage_since(start_s_);
+    results.usage = usage_with(results_.usage, usage_since(start_s_));
     if (budget_s_ > 0 && now_s() - start_s_ > 1.1 * budget_s_ + 1) {
       add_warning(results,
                   "The run took longer than its budget, since a call that has begun is never cut short.");
@@ -233,6 +245,7 @@ class Run {
   Results results_;
   cpu::LoadMeter load_;
   double start_s_ = now_s();
+  double for_sweeps_s_ = 0;
   double next_save_s_ = 0;
 };
 

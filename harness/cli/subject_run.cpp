@@ -58,7 +58,7 @@ class SubjectRun {
   }
 
   // The sizes that have no rows yet, until this share of the subject's budget is spent.
-  void sweep(std::vector<Index> sizes, double share, const Send& on_row_or_size) {
+  void sweep(std::vector<Index> sizes, double share, double spare_s, const Send& on_row_or_size) {
     std::erase_if(sizes, [&](Index size) {
       return has_row([&](const Measurement& row) { return row.size == size && !is_one_shot(row.series); });
     });
@@ -73,6 +73,7 @@ class SubjectRun {
     if (has_budget()) {
       job.budget_s = std::max(1e-6, share * job_.budget_s - spent_s());
       job.run_left_s = std::max(1e-6, job_.run_left_s - spent_s());
+      job.spare_s = spare_s;
     }
     Watch watch = watch_;
     watch.on_message = [&](const Message& message) {
@@ -91,7 +92,9 @@ class SubjectRun {
   void sweep_plan(double share) {
     std::size_t step = 0;
     progress_.begin_step(plan_.efforts_s[0]);
-    sweep(plan_.sizes, share, [&](const Message& message) {
+    // The sizes matter more than half of what follows them.
+    const double spare_s = job_.spare_s + (1 - share) * job_.budget_s / 2;
+    sweep(plan_.sizes, share, spare_s, [&](const Message& message) {
       if (message.kind == Message::Kind::size_done && ++step < plan_.sizes.size())
         progress_.begin_step(plan_.efforts_s[step]);
       if (message.kind != Message::Kind::row || !message.row) return;
@@ -126,7 +129,7 @@ class SubjectRun {
   void add_sizes(std::vector<Index> sizes, double share) {
     std::sort(sizes.begin(), sizes.end());
     std::vector<Measurement> rows;
-    sweep(sizes, share, [&](const Message& message) {
+    sweep(sizes, share, 0, [&](const Message& message) {
       if (message.kind == Message::Kind::row && message.row)
         return rows.emplace_back(*message.row).timeline.clear();
       if (std::any_of(rows.begin(), rows.end(),

@@ -45,6 +45,7 @@ void fields(auto field, Job& job) {
   field("repeat", job.repeat);
   field("budget_s", job.budget_s);
   field("run_left_s", job.run_left_s);
+  field("spare_s", job.spare_s);
   field("tuning", job.tuning);
   field("checks", job.checks);
   field("variant", job.variant);
@@ -89,9 +90,10 @@ Message decode_message(std::string_view line) {
 }
 
 void carry_over(const Measurement& row, Job& job) {
-  constexpr double too_slow_s = 0.5;
+  // The next size can be eight times the work.
+  constexpr double slow_s = 0.125;
   if (row.reason.starts_with(stopped_for_silence)) job.hung.push_back(row);
-  if (!job.sizes_were_asked && row.median_s.value_or(0) >= too_slow_s) job.slow.push_back(row);
+  if (!job.sizes_were_asked && row.median_s.value_or(0) >= slow_s) job.slow.push_back(row);
 }
 
 }  // namespace breakeven

@@ -60,6 +60,8 @@ struct Job {
   /// This job's part of the budget, and what is left of all of it. Zero: there is none.
   double budget_s = 0;
   double run_left_s = 0;
+  /// What it may take beyond its part, to finish its sizes.
+  double spare_s = 0;
   /// For `one_shot` and `compute`: how the series divides the work. For the first: whether the sample is
   /// checked.
   Tuning tuning;
@@ -73,7 +75,7 @@ struct Job {
   std::vector<Measurement> crashed;
   /// Rows on which an earlier child was stopped for silence.
   std::vector<Measurement> hung;
-  /// Rows whose series goes on to no larger size, unless sizes were asked for.
+  /// Rows whose series may go on to no larger size, unless sizes were asked for.
   std::vector<Measurement> slow;
 };
 

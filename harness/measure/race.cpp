@@ -12,14 +12,16 @@
 namespace breakeven {
 namespace {
 
-// A call this long is not repeated just to check a warm one, or to refine an estimate.
+// A call this long is not repeated just to check a warm one.
 constexpr double slow_call_s = 0.05;
+// One call this long says enough about the others, for an estimate or a trace.
+constexpr double steady_call_s = 0.01;
 constexpr std::size_t most_timeline_spans = 96;
 
 // The timers cost time themselves, so these calls are never among the samples.
 void trace_phases(Series& series, double call_s, Measurement& row) {
   std::vector<std::vector<Span>> traces;
-  for (int i = 0; i < (call_s < slow_call_s ? 3 : 1); ++i) {
+  for (int i = 0; i < (call_s < steady_call_s ? 3 : 1); ++i) {
     series.restore();
     traces.push_back(series.trace());
     if (traces.back().empty()) return;
@@ -69,7 +71,7 @@ void Race::enter(const Contender& contender, Measurement row, std::optional<Tuni
   const auto examine = [&](Series& series, double call_s) {
     if (rival.row.status != Status::ok) return;
     bench_.rig().pool().settle();
-    rival.call_s = call_s < slow_call_s ? estimate_call_s(series) : call_s;
+    rival.call_s = call_s < steady_call_s ? estimate_call_s(series) : call_s;
     rival.row.tuning = series.tuning();
     const gpu::Device* device = contender.series->side == Side::cpu ? nullptr : &bench_.site().device();
     rival.row.clock_hz = device != nullptr ? device->clock_hz() : cpu::clock_hz();

@@ -8,19 +8,26 @@ Tuning search(const std::vector<Tuning>& starts, const std::vector<Move>& moves,
               const std::function<double(const Tuning&)>& time_s, const std::function<bool()>& may_go_on) {
   // A smaller gain is more likely noise, and following it would make the choice wander.
   constexpr double least_gain = 0.015;
+  constexpr double beyond_doubt = 0.5;
   constexpr std::size_t most_trials = 24;
 
   Tuning best = starts.front();
   if (moves.empty() || !may_go_on()) return best;
   double best_s = time_s(best);
   std::vector<Tuning> tried = {best};
+  const auto gains = [&](double seconds) { return seconds < best_s * (1 - least_gain); };
   const auto improves = [&](const Tuning& candidate) {
     if (std::find(tried.begin(), tried.end(), candidate) != tried.end() || tried.size() >= most_trials ||
         !may_go_on())
       return false;
     tried.push_back(candidate);
-    const double candidate_s = time_s(candidate);
-    if (!(candidate_s < best_s * (1 - least_gain))) return false;
+    double candidate_s = time_s(candidate);
+    // A stall during the best's turn looks like a gain, so both get another.
+    if (gains(candidate_s) && candidate_s > beyond_doubt * best_s && may_go_on()) {
+      best_s = std::min(best_s, time_s(best));
+      candidate_s = std::min(candidate_s, time_s(candidate));
+    }
+    if (!gains(candidate_s)) return false;
     best = candidate;
     best_s = candidate_s;
     return true;

@@ -12,6 +12,10 @@
 namespace breakeven {
 namespace {
 
+double work_in(const Problem& problem) {
+  return static_cast<double>(traffic_of(problem).working_set_bytes) + problem.flops;
+}
+
 class Sweep {
  public:
   Sweep(const Job& job, Rig& rig, const Entry& entry, const Send& send)
@@ -61,6 +65,19 @@ class Sweep {
     send_({.kind = Message::Kind::machine, .machine = machine});
   }
 
+  // Empty if the series of that earlier row goes on to this problem.
+  [[nodiscard]] std::string why_too_slow(const Measurement& earlier, const Problem& problem) const {
+    const double call_s = earlier.median_s.value_or(0);
+    const std::string size = count_text(earlier.size);
+    if (call_s >= 0.5)
+      return fmt::format("a call took over half a second at size {}; name larger sizes with --sizes", size);
+    const double growth = work_in(problem) / work_in(plan_problem(workload_, request(earlier.size)));
+    if (job_.budget_s > 0 && call_s * growth > 1)
+      return fmt::format(
+          "a call would take over a second, judging by size {}; name larger sizes with --sizes", size);
+    return "";
+  }
+
   // The row before any work: ok only if it is worth trying.
   [[nodiscard]] Measurement blank_row(std::size_t number, Index size, const Problem& problem) const {
     Measurement row = contenders_[number].row(job_.subject, size, problem);
@@ -72,10 +89,7 @@ class Sweep {
     mark(Status::skipped, contenders_[number].unavailable);
     mark(Status::wrong, contenders_[number].mistake);
     for (const Measurement& slow : job_.slow) {
-      if (slow.size >= size || !same_contender(slow, row)) continue;
-      mark(Status::skipped,
-           fmt::format("a call took over half a second at size {}; name larger sizes with --sizes",
-                       count_text(slow.size)));
+      if (slow.size < size && same_contender(slow, row)) mark(Status::skipped, why_too_slow(slow, problem));
     }
     for (const auto* earlier : {&job_.crashed, &job_.hung}) {
       for (const Measurement& fault : *earlier) {
@@ -114,11 +128,9 @@ class Sweep {
     if (job_.budget_s <= 0) return efforts_s_[step];
     const double spent_s = now_s() - start_s_;
     const double left_s = job_.budget_s - spent_s;
-    // Fixed costs do not grow with the size, so a far larger one is judged as two doublings. To finish its
-    // sizes, a subject may borrow a little from those after it.
+    // Fixed costs do not grow with the size, so a far larger one is judged as two doublings.
     const double needed_s = last_needed_s_ * std::min(work / last_work_, 4.0);
-    if (step > 0 && needed_s > left_s + 0.1 * (job_.run_left_s - job_.budget_s))
-      throw Unavailable(budget_spent);
+    if (step > 0 && needed_s > left_s + job_.spare_s) throw Unavailable(budget_spent);
     double remaining_s = 0;
     double reserved_s = 0;
     for (std::size_t later = step; later < efforts_s_.size(); ++later) {
@@ -131,7 +143,7 @@ class Sweep {
   std::vector<Measurement> race(std::size_t step, const Problem& problem,
                                 const std::vector<Measurement>& blank) {
     const double begun_s = now_s();
-    const double work = static_cast<double>(traffic_of(problem).working_set_bytes) + problem.flops;
+    const double work = work_in(problem);
     const double optional_s = allowance_s(step, work);
     Bench bench(rig_, workload_, request(job_.sizes[step]), data_.source());
     bench.reference();

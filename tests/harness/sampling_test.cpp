@@ -130,6 +130,16 @@ TEST_F(Search, FindsTheSlotAndNeverMapsEverything) {
   EXPECT_EQ(best.mapped, Mapped::outputs);
 }
 
+TEST_F(Search, DoesNotTakeAStallOfTheStartForAGain) {
+  const Tuning start = best_for("gpu/streams", {}, [](const Tuning&) { return 1; });
+  int calls = 0;
+  const Tuning best = best_for("gpu/streams", {}, [&](const Tuning& t) {
+    if (calls++ == 0) return 1.5;
+    return t == start ? 1.0 : 1.2;
+  });
+  EXPECT_EQ(best, start);
+}
+
 TEST_F(Search, FindsTheShareAtWhichBothSidesFinishTogether) {
   const Tuning best =
       best_for("hybrid", {}, [](const Tuning& t) { return std::max(3 * t.gpu_share, 1 - t.gpu_share); });

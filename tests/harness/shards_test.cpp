@@ -82,13 +82,33 @@ TEST(Resume, RemembersWhichSeriesHadStopped) {
   EXPECT_TRUE(rows_of(whole, "cpu/threads").at(1).is_timed());
 }
 
+TEST(Resume, UnderABudgetStopsASeriesBeforeACallWouldTakeASecond) {
+  for (const bool has_budget : {false, true}) {
+    const Sandbox sandbox;
+    const std::string arguments = "gemm --series cpu/serial,cpu/simd --up-to ";
+    ASSERT_EQ(sandbox.quick_run(arguments + "768").status, 0);
+    Results part = sandbox.results();
+    part.measurements.at(0).median_s = 0.3;
+    sandbox.write("out/results.json", results_text(part));
+    ASSERT_EQ(sandbox.quick_run(arguments + "3K --resume" + (has_budget ? " --budget 10m" : "")).status, 0);
+    const Results whole = sandbox.results();
+    EXPECT_EQ(rows_of(whole, "cpu/serial").at(1).reason.starts_with("a call would take over a second"),
+              has_budget);
+    EXPECT_TRUE(rows_of(whole, "cpu/simd").at(1).is_timed());
+  }
+}
+
 TEST(Resume, ExtendsARunToLargerSizes) {
   const Sandbox sandbox;
   const std::string arguments = "sum dot --series cpu/simd --from 8K --up-to 16K";
   ASSERT_EQ(sandbox.quick_run(arguments).status, 0);
-  const Results part = sandbox.results();
+  Results part = sandbox.results();
+  part.usage = {{"elapsed_s", 1000}, {"peak_host_bytes", 1e12}};
+  sandbox.write("out/results.json", results_text(part));
   ASSERT_EQ(sandbox.quick_run(arguments + ",dot=64K --resume").status, 0);
   const Results whole = sandbox.results();
+  EXPECT_GT(whole.usage.at("elapsed_s"), 1000);
+  EXPECT_EQ(whole.usage.at("peak_host_bytes"), 1e12);
   std::map<std::string, std::vector<Index>> sizes;
   for (const Measurement& row : whole.measurements) sizes[row.workload].push_back(row.size);
   EXPECT_THAT(sizes["sum"], ElementsAre(2048, 4096));

@@ -39,11 +39,12 @@ struct Arrays {
 // The median of each runner's calls, taken in turns after a warm-up. Infinite for one that cannot run.
 std::vector<double> medians_s(const std::vector<Runner>& runners, Arrays& arrays) {
   std::vector<std::vector<double>> samples_s(runners.size());
-  for (int round = 0; round < 7; ++round) {
-    for (std::size_t r = 0; r < runners.size(); ++r) {
+  for (int round = 0; round < 12; ++round) {
+    for (std::size_t turn = 0; turn < runners.size(); ++turn) {
+      const std::size_t r = (turn + round) % runners.size();
       const auto call = [&] { arrays.pass_to(runners[r]); };
       try {
-        for (double warm_s = 0; warm_s < 8e-3;) warm_s += elapsed_s(call);
+        for (double warm_s = 0; warm_s < 4e-3;) warm_s += elapsed_s(call);
         // Short calls are batched, past the clock's own cost.
         const auto calls = static_cast<int>(std::clamp(50e-6 / elapsed_s(call), 1.0, 1000.0));
         const auto batch = [&] {
@@ -70,26 +71,30 @@ int main(int argc, char** argv) {
   const std::string workload = argv[2];
   const std::vector<std::string> fixed = {
       "", "cpu/simd", "cpu/threads", "cpu/library", "gpu/pageable", "gpu/staged"};
+  std::vector<Runner> runners;
+  runners.reserve(fixed.size());
+  for (const std::string& on : fixed)
+    runners.emplace_back(workload, Runner::Settings{.results = argv[1], .on = on});
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   int close = 0;
+  int same = 0;
   for (int word = 3; word < argc; ++word) {
-    std::vector<Runner> runners;
-    runners.reserve(fixed.size());
-    for (const std::string& on : fixed)
-      runners.emplace_back(workload, Runner::Settings{.results = argv[1], .on = on});
     const Index size = std::stoll(argv[word]);
     Arrays arrays(workload, size);
     const std::vector<double> times_s = medians_s(runners, arrays);
     const auto best = std::min_element(times_s.begin() + 1, times_s.end());
     close += times_s[0] <= 1.1 * *best ? 1 : 0;
+    const std::string chosen(arrays.pass_to(runners[0]).series);
+    same += chosen == fixed[best - times_s.begin()] ? 1 : 0;
     std::printf("%s %11ld: chose %-20s %10.3e s; best fixed %-12s %10.3e s; ratio %.2f\n", workload.c_str(),
-                size, std::string(arrays.pass_to(runners[0]).series).c_str(), times_s[0],
-                fixed[best - times_s.begin()].c_str(), *best, times_s[0] / *best);
+                size, chosen.c_str(), times_s[0], fixed[best - times_s.begin()].c_str(), *best,
+                times_s[0] / *best);
   }
-  const Runner runner(workload, {.results = argv[1]});
   constexpr Index choices = 1000000;
   const double choosing_s = elapsed_s([&] {
-    for (Index i = 0; i < choices; ++i) std::ignore = runner.choose(1 + i * 7919 % 100003);
+    for (Index i = 0; i < choices; ++i) std::ignore = runners[0].choose(1 + i * 7919 % 100003);
   });
-  std::printf("%s: within 10%% of the best at %d of %d sizes; choosing takes %.0f ns\n", workload.c_str(),
-              close, argc - 3, 1e9 * choosing_s / choices);
+  std::printf(
+      "%s: within 10%% of the best at %d of %d sizes, and its very series at %d; choosing takes %.0f ns\n",
+      workload.c_str(), close, argc - 3, same, 1e9 * choosing_s / choices);
 }

@@ -1,0 +1,29 @@
+#include "harness/cli/budget.hpp"
+
+#include <gmock/gmock.h>
+
+namespace breakeven::testing {
+namespace {
+
+TEST(Budget, IsDividedByWeight) {
+  const std::vector<double> weights = {1, 3, 6};
+  EXPECT_NEAR(share_of(weights, 0, 100, 100).own_s, 9.7, 1e-9);
+  EXPECT_NEAR(share_of(weights, 1, 100, 90).own_s, 29.1, 1e-9);
+  EXPECT_NEAR(share_of(weights, 2, 100, 60).own_s, 58.2, 1e-9);
+  EXPECT_NEAR(share_of(weights, 2, 100, 60).spare_s, 0, 1e-9);
+}
+
+TEST(Budget, LeavesTheLastSubjectMostOfItsShareThoughAllBeforeItBorrow) {
+  const std::vector<double> weights(17, 1.0);
+  double left_s = 170;
+  for (std::size_t number = 0; number < weights.size(); ++number) {
+    const Share share = share_of(weights, number, 170, left_s);
+    EXPECT_GT(share.own_s, 8.2) << number;
+    left_s -= share.own_s + share.spare_s;
+  }
+  EXPECT_GE(left_s, 0);
+  EXPECT_GT(share_of(weights, 0, 170, 170).spare_s, 15);
+}
+
+}  // namespace
+}  // namespace breakeven::testing
