@@ -57,14 +57,25 @@ double rounded(double seconds) {
   return std::round(seconds * scale) / scale;
 }
 
-void take_block(Rival& rival, const SamplingRules& rules) {
+void take_block(Rival& rival, Series& series, const SamplingRules& rules) {
   const Index length = block_length(rival, rules);
+  const int calls = calls_per_sample(rival.call_s);
+  rival.row.calls_per_sample = calls;
+  if (rival.call_s < long_call_s) warm_up(series, calls);
+  for (Index i = 0; i < length; ++i)
+    rival.row.samples_s.push_back(rounded(std::max(1e-12, one_sample_s(series, calls))));
+}
+
+// A long estimate is of a single call, which a stall or lazy loading may have held up. Short calls would then
+// go unbatched and unwarmed, so a first block that refutes the estimate is taken again.
+void take_turn(Rival& rival, const SamplingRules& rules) {
   rival.visit(rival.row, [&](Series& series) {
-    const int calls = calls_per_sample(rival.call_s);
-    rival.row.calls_per_sample = calls;
-    if (rival.call_s < long_call_s) warm_up(series, calls);
-    for (Index i = 0; i < length; ++i)
-      rival.row.samples_s.push_back(rounded(std::max(1e-12, one_sample_s(series, calls))));
+    const bool is_first = rival.row.samples_s.empty();
+    take_block(rival, series, rules);
+    if (!is_first || median(rival.row.samples_s) > rival.call_s / 10) return;
+    rival.call_s = estimate_call_s(series);
+    rival.row.samples_s.clear();
+    take_block(rival, series, rules);
   });
 }
 
@@ -88,7 +99,7 @@ void sample(std::span<Rival> rivals, const SamplingRules& rules) {
     bool sampled_any = false;
     for (Rival& rival : rivals) {
       if (!wants_more(rival.row, round, rules)) continue;
-      take_block(rival, rules);
+      take_turn(rival, rules);
       sampled_any = true;
     }
     if (!sampled_any) break;

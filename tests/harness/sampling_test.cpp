@@ -72,6 +72,14 @@ TEST_F(Sampling, RepeatGivesExactlyThatManyAndKeepsOutliers) {
   }
 }
 
+TEST_F(Sampling, AStalledFirstCallDoesNotKeepShortCallsFromBeingBatched) {
+  add('a', {4e-6});
+  rivals[0].call_s = 0.06;
+  sample(rivals, {7, [] { return false; }});
+  EXPECT_EQ(rivals[0].row.calls_per_sample, 12);
+  EXPECT_EQ(rivals[0].row.samples_s.size(), 7);
+}
+
 TEST_F(Sampling, ShortCallsAreBatched) {
   add('a', {49e-9});
   add('b', {1e-3});
