@@ -31,6 +31,8 @@ endforeach()
 breakeven_add_module(stand_in device "${PROJECT_BINARY_DIR}/${plugins}" support/stand_in_module.cpp support/stand_in_device.cpp)
 target_link_libraries(stand_in_device PRIVATE breakeven_cpu)
 
+configure_file(formats/format-1.json "${PROJECT_BINARY_DIR}/${plugins}/format-1.json" COPYONLY)
+
 add_library(test_support OBJECT support/program.cpp support/test_rig.cpp support/stand_in_device.cpp)
 target_link_libraries(test_support PUBLIC breakeven_api GTest::gmock GTest::gtest)
 target_compile_options(test_support PUBLIC $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<OR:$<CONFIG:Release>,$<BOOL:${BREAKEVEN_SANITIZE}>>>:-O0>)
