@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "common/layout.hpp"
+
 namespace breakeven {
 namespace {
 
@@ -27,32 +29,60 @@ void count_wrong(Comparison& result, const Buffer& buffer, Index index, T got, l
               .unwritten = is_poison(got)});
 }
 
+template <class Wide>
+struct Allowance {
+  const Wide* magnitudes;
+  Wide least_magnitude;
+  Wide relative;
+  Wide absolute;
+
+  [[nodiscard]] Wide magnitude(Index i) const { return std::max(std::abs(magnitudes[i]), least_magnitude); }
+  [[nodiscard]] Wide at(Index i) const { return relative * magnitude(i) + absolute; }
+};
+
+// Adds up the errors until a value is not finite or not within the allowance, and returns its index. Most of
+// a check's time is spent here, so the loop calls nothing and its sums stay in registers.
+template <class T, class Wide>
+[[gnu::noinline]] Index skip_close(const T* got, const Wide* expected, Range range, Allowance<Wide> allowance,
+                                   Comparison& result) {
+  Wide max_error = 0;
+  Wide error_sum = 0;
+  Index i = range.begin;
+  // Long double arithmetic on an infinity or a NaN is a hundred times slower, so they are ruled out first.
+  for (; i < range.end && std::isfinite(got[i]); ++i) {
+    const Wide magnitude = allowance.magnitude(i);
+    const Wide error = std::abs(got[i] - expected[i]);
+    if (!std::isfinite(error) || !(error <= allowance.at(i))) break;
+    // Under a purely absolute bound, an error relative to a result near zero would mean nothing.
+    const Wide scaled = allowance.relative > 0 && magnitude > 0 ? error / magnitude : error;
+    max_error = std::max(max_error, scaled);
+    error_sum += scaled;
+  }
+  result.max_error = std::max(result.max_error, static_cast<double>(max_error));
+  result.error_sum += static_cast<double>(error_sum);
+  return i;
+}
+
 template <class T, class Wide>
 Comparison compare_reals(const T* output, const Stretch& stretch, const ErrorBound& bound) {
+  const T* got = output + stretch.first;
   const auto* expected = reinterpret_cast<const Wide*>(stretch.expected);
-  const auto* magnitudes = reinterpret_cast<const Wide*>(stretch.magnitudes);
-  const Wide relative = bound.roundings * std::numeric_limits<T>::epsilon() / 2;
-  // A result that underflows is rounded to a multiple of the smallest number, not relative to its size.
-  const Wide absolute = bound.absolute + Wide{bound.roundings} * std::numeric_limits<T>::denorm_min();
   Wide largest = 0;
   for (Index i = 0; bound.against_largest && i < stretch.count; ++i)
     largest = std::max(largest, std::abs(expected[i]));
+  const Allowance<Wide> allowance{
+      .magnitudes = reinterpret_cast<const Wide*>(stretch.magnitudes),
+      .least_magnitude = largest,
+      .relative = bound.roundings * std::numeric_limits<T>::epsilon() / 2,
+      // A result that underflows is rounded to a multiple of the smallest number, not relative to its size.
+      .absolute = bound.absolute + Wide{bound.roundings} * std::numeric_limits<T>::denorm_min()};
   Comparison result{.compared = stretch.count};
   for (Index i = 0; i < stretch.count; ++i) {
-    const T got = output[stretch.first + i];
-    const Wide magnitude = std::max(std::abs(magnitudes[i]), largest);
-    const Wide error = std::abs(got - expected[i]);
-    const Wide allowed = relative * magnitude + absolute;
-    if (error <= allowed && std::isfinite(got) && std::isfinite(expected[i])) {
-      // Under a purely absolute bound, an error relative to a result near zero would mean nothing.
-      const auto scaled = static_cast<double>(relative > 0 && magnitude > 0 ? error / magnitude : error);
-      result.max_error = std::max(result.max_error, scaled);
-      result.error_sum += scaled;
-      continue;
-    }
+    if (std::isfinite(got[i])) i = skip_close(got, expected, {i, stretch.count}, allowance, result);
+    if (i == stretch.count) break;
     const auto rounded = static_cast<T>(expected[i]);
-    if (got == rounded || (std::isnan(rounded) && std::isnan(got) && !is_poison(got))) continue;
-    count_wrong(result, *stretch.buffer, stretch.first + i, got, expected[i], allowed);
+    if (got[i] == rounded || (std::isnan(rounded) && std::isnan(got[i]) && !is_poison(got[i]))) continue;
+    count_wrong(result, *stretch.buffer, stretch.first + i, got[i], expected[i], allowance.at(i));
   }
   return result;
 }

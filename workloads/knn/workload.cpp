@@ -49,6 +49,8 @@ void accept_ties(const Chunk& got, const Chunk& expected) {
   const Nearest<T> found(got);
   const Nearest<Wide> truth(expected);
   for (Index q = 0; q < truth.queries; ++q) {
+    const Index* list = found.indices + q * truth.k;
+    if (std::equal(list, list + truth.k, truth.indices + q * truth.k)) continue;
     std::set<Index> seen;
     for (Index i = q * truth.k; expected.wants_row(q) && i < (q + 1) * truth.k; ++i) {
       const Index row = found.indices[i];
