@@ -1,6 +1,6 @@
 #include <breakeven/cuda.cuh>
 
-#include "metric.hpp"
+#include "../shared/metric.hpp"
 
 namespace {
 using namespace breakeven;

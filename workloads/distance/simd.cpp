@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "metric.hpp"
+#include "../shared/metric.hpp"
 
 namespace {
 using namespace breakeven;

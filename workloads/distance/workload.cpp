@@ -1,4 +1,4 @@
-#include "family.hpp"
+#include "../shared/distance_family.hpp"
 
 namespace {
 using namespace breakeven;

@@ -1,4 +1,4 @@
-#include "../pairwise/tiles.cuh"
+#include "../shared/tiles.cuh"
 #include "operands.hpp"
 
 namespace {

@@ -1,7 +1,7 @@
 // The tiles of `pairwise`, but no distance leaves its register unless it is among the nearest so far. A block
 // takes a tile of queries through one part of the database; a second kernel merges the parts' lists.
-#include "../distance/metric.hpp"
-#include "../pairwise/tiles.cuh"
+#include "../shared/metric.hpp"
+#include "../shared/tiles.cuh"
 #include "nearest.hpp"
 
 namespace {

@@ -1,7 +1,7 @@
 // The tiles of `pairwise`, with one comparison per batch in place of its store. Few batches pass it.
 #include <bit>
 
-#include "../pairwise/panels.hpp"
+#include "../shared/panels.hpp"
 #include "nearest.hpp"
 
 namespace {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "../distance/family.hpp"
+#include "../shared/distance_family.hpp"
 #include "nearest.hpp"
 
 namespace {

@@ -59,4 +59,4 @@ BREAKEVEN_WORKLOAD(.name = "mandelbrot", .family = "compute-heavy",
                                    .high = 1 << 24,
                                    .tested = {1, 21}},
                                   cuda_block(128)},
-                   .plan = plan, .loop = BREAKEVEN_REALS(loop), .min_inputs = 0, .max_inputs = 0)
+                   .plan = plan, .loop = BREAKEVEN_LOOP(loop), .min_inputs = 0, .max_inputs = 0)

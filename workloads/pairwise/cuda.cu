@@ -1,5 +1,5 @@
-#include "../distance/metric.hpp"
-#include "tiles.cuh"
+#include "../shared/metric.hpp"
+#include "../shared/tiles.cuh"
 
 namespace {
 using namespace breakeven;

@@ -1,4 +1,4 @@
-#include "panels.hpp"
+#include "../shared/panels.hpp"
 
 namespace {
 using namespace breakeven;

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "../distance/family.hpp"
+#include "../shared/distance_family.hpp"
 
 namespace {
 using namespace breakeven;

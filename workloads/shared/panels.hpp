@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "../distance/metric.hpp"
+#include "metric.hpp"
 
 namespace breakeven::distance {
 
@@ -36,11 +36,11 @@ template <Index rounds_left, class T>
   }
 }
 
-// panel[k * tile_batches + v] holds coordinate k of `width` rows. Past the `count` rows of b, the last
-// repeats.
+// panel[k * tile_batches + v] holds coordinate k of `width` rows. The last of b's `count` rows repeats
+// to the end of its batch.
 template <class T>
 void pack_panel(const T* b, Index count, Index dim, Batch<T>* panel) {
-  for (Index v = 0; v < tile_batches; ++v) {
+  for (Index v = 0; v < tile_batches && v * width<T> < count; ++v) {
     const auto row = [&](Index lane) { return b + std::min(v * width<T> + lane, count - 1) * dim; };
     Index k = 0;
     for (; k + width<T> <= dim; k += width<T>) {
@@ -69,29 +69,37 @@ struct Tile {
   Index columns;
 };
 
-/// Calls `use(r, v, distances)` for each batch of the tile that holds any.
-template <Metric metric, class T, class Use>
-[[gnu::always_inline]] inline void compute_tile(const Tile<T>& tile, Use use) {
+template <Metric metric, Index batches, class T, class Use>
+[[gnu::always_inline]] inline void compute_batches(const Tile<T>& tile, Use use) {
   const T* a[tile_rows];
   for (Index r = 0; r < tile_rows; ++r) a[r] = tile.a + std::min(r, tile.rows - 1) * tile.dim;
   // The compiler keeps only one copy of each row's norm, and none unless the metric is cosine.
-  Sums<metric, Batch<T>> sums[tile_rows][tile_batches];
+  Sums<metric, Batch<T>> sums[tile_rows][batches];
   for (Index k = 0; k < tile.dim; ++k) {
     BREAKEVEN_UNROLL
     for (Index r = 0; r < tile_rows; ++r) {
       const Batch<T> coordinate(a[r][k]);
       BREAKEVEN_UNROLL
-      for (Index v = 0; v < tile_batches; ++v) sums[r][v].add(coordinate, tile.panel[k * tile_batches + v]);
+      for (Index v = 0; v < batches; ++v) sums[r][v].add(coordinate, tile.panel[k * tile_batches + v]);
     }
   }
   BREAKEVEN_UNROLL
   for (Index r = 0; r < tile_rows; ++r) {
     BREAKEVEN_UNROLL
-    for (Index v = 0; v < tile_batches; ++v) {
-      if (r < tile.rows && v * width<T> < tile.columns)
-        use(r, v, finish<metric>(sums[r][v].ab, sums[r][0].aa, sums[0][v].bb));
+    for (Index v = 0; v < batches; ++v) {
+      if (r < tile.rows) use(r, v, finish<metric>(sums[r][v].ab, sums[r][0].aa, sums[0][v].bb));
     }
   }
+}
+
+/// Calls `use(r, v, distances)` for each batch of the tile that holds any. The last tile of a row is no wider
+/// than it must be, which matters most at the small sizes where the GPU draws level.
+template <Metric metric, Index batches = tile_batches, class T, class Use>
+[[gnu::always_inline]] inline void compute_tile(const Tile<T>& tile, Use use) {
+  if constexpr (batches > 1) {
+    if (tile.columns <= (batches - 1) * width<T>) return compute_tile<metric, batches - 1>(tile, use);
+  }
+  compute_batches<metric, batches>(tile, use);
 }
 
 /// Each row of A meets the rows of B in their order. The panels are the chunk's state.
