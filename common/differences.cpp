@@ -78,6 +78,14 @@ long double ulps_between(long double a, long double b, Type type) {
   return std::abs(rank(a) - rank(b));
 }
 
+bool tells_more(std::string_view text, std::string_view other) {
+  const auto names_a_part = [](std::string_view account) {
+    return account.find("pattern is: only the") != std::string_view::npos ||
+           account.find("pattern is: all past") != std::string_view::npos;
+  };
+  return names_a_part(text) && !names_a_part(other);
+}
+
 void Comparison::note(const Mismatch& mismatch) {
   if (first && first->got != mismatch.got) all_alike = false;
   if (!first || comes_before(mismatch, *first)) first = mismatch;

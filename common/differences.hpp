@@ -46,6 +46,10 @@ struct Comparison {
   void note(const Mismatch& mismatch);
 };
 
+/// Whether a text of a comparison tells more than another does: it names a part of the array, such as the
+/// tail, and the other does not.
+bool tells_more(std::string_view text, std::string_view other);
+
 /// How many numbers of `type` lie from `a` to `b`, once both are rounded to it. The two zeros count as one
 /// number. Infinite if either is a NaN.
 long double ulps_between(long double a, long double b, Type type);

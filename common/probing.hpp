@@ -39,7 +39,7 @@ struct Mix {
   double bytes_per_item;
 };
 
-/// Read x and y; y = x; y += a * x.
+/// Read x and y; y = x; y += x.
 inline constexpr Mix mixes[] = {{"read", 8}, {"copy", 8}, {"update", 12}};
 inline constexpr Index working_set_per_item = 8;
 

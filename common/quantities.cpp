@@ -78,6 +78,9 @@ Index parse_bytes(std::string_view option, std::string_view text) {
 std::vector<Index> parse_counts(std::string_view option, std::string_view text, Index most) {
   std::vector<Index> counts;
   for (const std::string& part : split(text, ',')) {
+    if (part.starts_with("000"))
+      throw UsageError(
+          fmt::format("{}: a comma parts two values, so write 50000 or 5e4, not 50,000", option));
     const std::size_t dots = part.find("..");
     const Index first = parse_count(option, part.substr(0, dots), most);
     const Index last = dots == std::string::npos ? first : parse_count(option, part.substr(dots + 2), most);

@@ -4,6 +4,8 @@
 
 #include <breakeven/element.hpp>
 
+#include <algorithm>
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -15,6 +17,11 @@ inline constexpr Index gibi = Index{1} << 30;
 
 /// The largest count that any option takes.
 inline constexpr Index max_count = Index{1} << 40;
+
+/// At least 1.
+inline Index power_of_two_below(double number) {
+  return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max(1.0, number))));
+}
 
 /// All of `text` as a finite number.
 std::optional<double> parse_number(std::string_view text);

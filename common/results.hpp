@@ -43,6 +43,8 @@ struct Tuning {
   Mapped mapped = Mapped::none;
   /// What the CPU's kernels are told in `Chunk::beyond_cache`.
   bool beyond_cache = false;
+  /// In `gpu/staged`, all threads fill one of `streams` slots at a time, where otherwise each has its own.
+  bool together = false;
 
   bool operator==(const Tuning&) const = default;
 };
@@ -70,6 +72,10 @@ struct Phases {
 
 enum class Status : std::uint8_t { ok, skipped, wrong, failed };
 enum class Origin : std::uint8_t { measured, recorded, predicted };
+
+/// As results.json has them.
+std::string name_of(Status status);
+std::string name_of(Origin source);
 
 struct Measurement : Subject {
   Index size = 0;
@@ -119,6 +125,11 @@ struct Measurement : Subject {
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool is_timed() const { return status == Status::ok && median_s && !samples_s.empty(); }
 };
+
+/// The same series, variant and setting.
+inline bool same_contender(const Measurement& a, const Measurement& b) {
+  return a.series == b.series && a.variant == b.variant && a.setting == b.setting;
+}
 
 enum class Outcome : std::uint8_t { crossover, cpu_always, gpu_always, window, undecided };
 
@@ -286,7 +297,7 @@ struct Results {
   Figures limits;
   Probe probe;
   std::optional<Recording> recording;
-  /// In merged results. The three fields above are then those of the first.
+  /// In merged results. The four fields above are then those of the first.
   std::vector<Node> nodes;
   /// The labels of the subjects that the run has yet to finish.
   std::vector<std::string> unfinished;

@@ -47,6 +47,7 @@ void fields(auto field, Tuning& tuning) {
   field("gpu_share", tuning.gpu_share, sparse);
   field("mapped", tuning.mapped, sparse);
   field("beyond_cache", tuning.beyond_cache, sparse);
+  field("together", tuning.together, sparse);
 }
 
 void fields(auto field, Span& span) {

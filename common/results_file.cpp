@@ -65,6 +65,14 @@ void check(const Results& results) {
 
 }  // namespace
 
+std::string name_of(Status status) {
+  return std::string(names(status).at(static_cast<std::size_t>(status)));
+}
+
+std::string name_of(Origin source) {
+  return std::string(names(source).at(static_cast<std::size_t>(source)));
+}
+
 std::string results_text(const Results& results) {
   std::string text;
   append_indented(text, json::write(results), 2, "");
@@ -104,6 +112,11 @@ Results load_results(const std::filesystem::path& path) {
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
   }
+}
+
+std::string saved_results_path(const std::string& given) {
+  const char* variable = std::getenv("BREAKEVEN_RESULTS");
+  return given.empty() && variable != nullptr ? variable : given;
 }
 
 }  // namespace breakeven

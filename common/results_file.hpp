@@ -15,4 +15,7 @@ std::string verdicts_text(const Results& results);
 /// Throws UsageError, naming the file, if it is no results file, is cut short, or has a newer format.
 Results load_results(const std::filesystem::path& path);
 
+/// `given` unless it is empty, and then $BREAKEVEN_RESULTS, which may be empty too.
+std::string saved_results_path(const std::string& given);
+
 }  // namespace breakeven

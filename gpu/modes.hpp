@@ -20,7 +20,7 @@ SeriesPointer streams_pageable(Site& site, Kernel kernel, const Tuning& tuning);
 SeriesPointer zero_copy(Site& site, Kernel kernel, const Tuning& tuning);
 SeriesPointer registered(Site& site, Kernel kernel, const Tuning& tuning);
 
-/// Takes `chunk_items` and `mapped`. Each thread of the team has two slots.
+/// Takes `chunk_items`, `mapped` and `together`, and with that `streams`.
 SeriesPointer staged(Site& site, Kernel kernel, Workers& team, const Tuning& tuning);
 
 /// Computes the CPU's share in whole host buffers.

@@ -4,12 +4,13 @@
 
 namespace breakeven::gpu {
 
-Slots::Slots(Context& context, Workers& team, Index threads, Index slot_bytes)
+Slots::Slots(Context& context, Workers& team, Index count, Index slot_bytes, bool together)
     : device_(context.device()),
       team_(team),
       slot_bytes_(slot_bytes),
-      memory_(context.take_pinned(threads * per_thread * slot_bytes)) {
-  for (Index slot = 0; slot < threads * per_thread; ++slot) streams_.push_back(device_.stream(slot));
+      together_(together),
+      memory_(context.take_pinned(count * slot_bytes)) {
+  for (Index slot = 0; slot < count; ++slot) streams_.push_back(device_.stream(slot));
 }
 
 void Slots::poison() const {
@@ -17,6 +18,21 @@ void Slots::poison() const {
 }
 
 void Slots::run(Index pieces, Index slots, const Step& send, const Step& receive) {
+  together_ ? run_together(pieces, slots, send, receive) : run_apart(pieces, slots, send, receive);
+}
+
+void Slots::run_together(Index pieces, Index slots, const Step& send, const Step& receive) {
+  for (Index piece = 0; piece < pieces + slots; ++piece) {
+    const Index slot = piece % slots;
+    if (piece >= slots) {
+      device_.wait(streams_[slot]);
+      receive(slot, piece - slots);
+    }
+    if (piece < pieces) send(slot, piece);
+  }
+}
+
+void Slots::run_apart(Index pieces, Index slots, const Step& send, const Step& receive) {
   // A piece is claimed only by a thread that is running, so none ever waits for a thread that has not begun.
   std::atomic<Index> next = 0;
   const Index threads = std::min({pieces, slots, std::ssize(streams_) / per_thread});
@@ -40,16 +56,31 @@ void Slots::run(Index pieces, Index slots, const Step& send, const Step& receive
   });
 }
 
+// A thread gets the same part of a slot each time, which so stays in its cache.
+void Slots::copy(std::span<const Copy> copies) {
+  constexpr Index least_part_bytes = 16 * kibi;
+  Index bytes = 0;
+  for (const Copy& copy : copies) bytes += copy.bytes;
+  const Index parts = together_ ? std::clamp<Index>(bytes / least_part_bytes, 1, team_.count()) : 1;
+  const auto copy_part = [&](Index part, int /*lane*/) {
+    for (const Copy& copy : copies) {
+      const Range own = Cuts{{0, copy.bytes}, round_up(ceil_div(copy.bytes, parts), 64)}.at(part);
+      if (own.size() > 0) std::memcpy(copy.to + own.begin, copy.from + own.begin, own.size());
+    }
+  };
+  parts == 1 ? copy_part(0, 0) : team_.run(parts, Workers::Schedule::fixed, copy_part);
+}
+
 void Slots::move(Direction direction, std::byte* on_device, std::byte* on_host, Index bytes) {
   const Cuts pieces{{0, bytes}, slot_bytes_};
   const bool up = direction == Direction::upload;
   const Step send = [&](Index slot, Index piece) {
     const Range part = pieces.at(piece);
-    if (up) std::memcpy(at(slot), on_host + part.begin, part.size());
+    if (up) copy({{{at(slot), on_host + part.begin, part.size()}}});
     transfer(device_, direction, on_device + part.begin, at(slot), part.size(), streams_[slot]);
   };
   const Step receive = [&](Index slot, Index piece) {
-    if (!up) std::memcpy(on_host + pieces.at(piece).begin, at(slot), pieces.at(piece).size());
+    if (!up) copy({{{on_host + pieces.at(piece).begin, at(slot), pieces.at(piece).size()}}});
   };
   run(pieces.count(), std::ssize(streams_), send, receive);
 }

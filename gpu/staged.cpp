@@ -1,6 +1,5 @@
 // gpu/staged: ordinary memory, moved by several threads through small pinned slots. The driver does the same
 // for a plain copy, but on one thread, which cannot fill the bus.
-#include <cstring>
 #include <thread>
 
 #include "gpu/modes.hpp"
@@ -18,7 +17,11 @@ Index room_in_slot(const Buffer& buffer, Index items) {
   return passes_through_slot(buffer) ? round_up(largest_window_bytes(buffer, items), 256) : 0;
 }
 
-Index slot_bytes_for(const Problem& problem, Index items, Index threads) {
+Index slot_count(const Workers& team, const Tuning& tuning) {
+  return tuning.together ? std::max<Index>(1, tuning.streams) : Slots::per_thread * team.count();
+}
+
+Index slot_bytes_for(const Problem& problem, Index items, const Workers& team, const Tuning& tuning) {
   Index bytes = 0;
   Index whole_bytes = 0;
   for (const Buffer& buffer : problem.buffers) {
@@ -27,20 +30,22 @@ Index slot_bytes_for(const Problem& problem, Index items, Index threads) {
       whole_bytes = std::max(whole_bytes, bytes_of(buffer));
   }
   // Whole buffers go through the same slots, in pieces that are worth a copy's fixed cost.
+  const Index even_bytes = whole_bytes / slot_count(team, tuning);
   const Index piece_bytes =
-      std::min(whole_bytes, std::clamp(whole_bytes / (Slots::per_thread * threads), 128 * kibi, mebi));
-  return round_up(std::max({bytes, piece_bytes, Index{1}}), page_bytes);
+      tuning.together ? std::clamp(even_bytes / 2, mebi, 8 * mebi) : std::clamp(even_bytes, 128 * kibi, mebi);
+  return round_up(std::max({bytes, std::min(whole_bytes, piece_bytes), Index{1}}), page_bytes);
 }
 
-Routing routing_for(const Site& site, Index threads, const Tuning& tuning) {
+Routing routing_for(const Site& site, const Workers& team, const Tuning& tuning) {
+  const Index slots = slot_count(team, tuning);
   const Problem& problem = site.problem();
   Cuts cuts = cut(problem, site.all_items(), tuning.chunk_items);
-  while (Slots::per_thread * threads * slot_bytes_for(problem, cuts.step, threads) > Slots::most_bytes) {
+  while (slots * slot_bytes_for(problem, cuts.step, team, tuning) > Slots::most_bytes) {
     const Cuts shorter = cut(problem, cuts.range, ceil_div(cuts.step, 2));
     if (shorter.step == cuts.step) break;
     cuts = shorter;
   }
-  return {cuts, Slots::per_thread * threads, tuning.mapped};
+  return {cuts, slots, tuning.mapped};
 }
 
 class Staged final : public Series {
@@ -50,10 +55,11 @@ class Staged final : public Series {
         problem_(site.problem()),
         host_(site.workspace().buffers()),
         threads_(team.count()),
-        lanes_(site, kernel, routing_for(site, threads_, tuning)),
+        together_(tuning.together),
+        lanes_(site, kernel, routing_for(site, team, tuning)),
         cuts_(lanes_.routing().cuts),
-        slot_bytes_(slot_bytes_for(problem_, cuts_.step, threads_)),
-        slots_(site.context(), team, threads_, slot_bytes_) {}
+        slot_bytes_(slot_bytes_for(problem_, cuts_.step, team, tuning)),
+        slots_(site.context(), team, slot_count(team, tuning), slot_bytes_, together_) {}
 
   void poison() override {
     site_.workspace().poison_outputs(host_);
@@ -80,6 +86,7 @@ class Staged final : public Series {
     Tuning tuning = lanes_.tuning();
     tuning.threads = threads_;
     tuning.slot_bytes = slot_bytes_;
+    tuning.together = together_;
     return tuning;
   }
 
@@ -104,6 +111,8 @@ class Staged final : public Series {
   // Copies a chunk's inputs into the slot or its outputs out of it, and gives the windows' addresses there.
   Pointers copy_windows(Direction direction, Index slot, Index number) {
     Pointers windows{};
+    std::array<Slots::Copy, max_buffers> copies{};
+    std::size_t count = 0;
     std::byte* next = slots_.at(slot);
     for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
       const Buffer& buffer = problem_.buffers[b];
@@ -111,9 +120,10 @@ class Staged final : public Series {
       if (!passes_through_slot(buffer) || !travels(buffer, direction)) continue;
       const Window window = window_of(buffer, cuts_.at(number));
       std::byte* ordinary = host_[b] + window.offset;
-      direction == Direction::upload ? std::memcpy(windows[b], ordinary, window.bytes)
-                                     : std::memcpy(ordinary, windows[b], window.bytes);
+      copies[count++] = direction == Direction::upload ? Slots::Copy{windows[b], ordinary, window.bytes}
+                                                       : Slots::Copy{ordinary, windows[b], window.bytes};
     }
+    slots_.copy(std::span(copies).first(count));
     return windows;
   }
 
@@ -140,6 +150,7 @@ class Staged final : public Series {
   const Problem& problem_;
   const Pointers& host_;
   Index threads_;
+  bool together_;
   Lanes lanes_;
   Cuts cuts_;
   Index slot_bytes_;

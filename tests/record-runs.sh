@@ -21,7 +21,7 @@ stage_larger() {
 stage_limits() {
   "$bin/breakeven" run --all --from 2G --up-to 2G,pairwise=256M,knn=256M,poly=512M,fft=256M --set distance.dim=2,128 \
     --set poly.degree=512 --series cpu/threads,cpu/library,gpu/kernel,gpu/resident,gpu/staged,gpu/streams --no-refine \
-    --budget 120s --out "$out/limits" >/dev/null 2>&1
+    --budget 170s --out "$out/limits" >/dev/null 2>&1
   python3 tests/targets.py "$out/limits/results.json" >"$out/limits/targets.md"
   python3 -m peers "$out/limits/results.json" >"$out/limits/peers.md"
 }

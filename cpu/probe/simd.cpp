@@ -73,6 +73,7 @@ void peak(const Chunk& chunk) {
   *chunk.out<T>("sink") = simd::add_lanes(chains[0]);
 }
 
+// A device without a GPU, as in the tests, launches this in place of the probe's empty CUDA kernel.
 void empty(const Chunk& /*chunk*/) {}
 
 constexpr Kernels f32(Kernel kernel) {

@@ -43,8 +43,7 @@ void analyse_by_node(Results& results) {
   results = std::move(whole);
 }
 
-}  // namespace
-
+// Nothing if the two sides have no size in common. `finding` replaces what the samples would give.
 std::optional<Verdict> judge(const Results& results, const Rows& rows, const Scenario& scenario,
                              const std::optional<Finding>& finding) {
   const std::vector<Duel> duels = rows.duels(scenario.rivals, scenario.allows);
@@ -62,6 +61,8 @@ std::optional<Verdict> judge(const Results& results, const Rows& rows, const Sce
   explain(contest, crossover, verdict);
   return verdict;
 }
+
+}  // namespace
 
 void analyse(Results& results) {
   add_derived_figures(results.probe, results.machine);

@@ -9,10 +9,6 @@ namespace breakeven {
 /// the results, and writes its sentences in the current language.
 void analyse(Results& results);
 
-/// Nothing if the two sides have no size in common. `finding` replaces what the samples would give.
-std::optional<Verdict> judge(const Results& results, const Rows& rows, const Scenario& scenario,
-                             const std::optional<Finding>& finding = {});
-
 /// Null if there is none.
 const Verdict* find_verdict(const Results& results, const Subject& subject, std::string_view scenario);
 

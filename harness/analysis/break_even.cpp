@@ -45,8 +45,7 @@ std::vector<Duel> IntensitySweep::duels_at(Index size, const Scenario& scenario)
   for (const Rows& rows : subjects) {
     std::optional<Duel> duel = rows.duel_at(size, scenario.rivals, scenario.allows);
     if (!duel) continue;
-    const Measurement& row = *rows.fastest_at(size);
-    duel->size = row.flops / static_cast<double>(row.bytes);
+    duel->size = flops_per_byte(*rows.fastest_at(size));
     if (duel->size > 0 && std::isfinite(duel->size)) duels.push_back(std::move(*duel));
   }
   std::sort(duels.begin(), duels.end(), [](const Duel& a, const Duel& b) { return a.size < b.size; });

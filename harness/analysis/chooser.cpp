@@ -78,7 +78,7 @@ Chooser::Chooser(const Results& results, const HostInfo& host, const Subject& su
   const Rows rows(results, subject);
   const HostInfo& saved =
       (rows.all().empty() ? results.machine : machine_of(results, *rows.all().front())).cpu;
-  if (saved.name != host.name || saved.threads != host.threads || saved.isa != host.isa) {
+  if (!same_cpu(saved, host)) {
     why_none_ = fmt::format("the results are of another machine, with {} threads and {} on {}", saved.threads,
                             printable(saved.isa), in_quotes(saved.name));
     return;
@@ -111,11 +111,6 @@ Chooser::Chooser(const Results& results, const HostInfo& host, const Subject& su
     rows_.push_back(*(latest = best.nearest));
     why_none_.clear();
   }
-}
-
-std::string saved_results_path(const std::string& given) {
-  const char* variable = std::getenv("BREAKEVEN_RESULTS");
-  return given.empty() && variable != nullptr ? variable : given;
 }
 
 std::string gpu_name_of(const Results& results, const Measurement& row) {

@@ -28,9 +28,6 @@ class Chooser {
   std::string why_none_;
 };
 
-/// `given` unless it is empty, and then $BREAKEVEN_RESULTS, which may be empty too.
-std::string saved_results_path(const std::string& given);
-
 /// Empty if the row's machine has no GPU.
 std::string gpu_name_of(const Results& results, const Measurement& row);
 

@@ -4,10 +4,33 @@
 
 #include <algorithm>
 
+#include "common/quantities.hpp"
 #include "common/series_names.hpp"
 #include "common/text.hpp"
+#include "harness/analysis/rows.hpp"
 
 namespace breakeven {
+namespace {
+
+// All that crosses the bus passes through the host's memory too, unless a cache holds it.
+std::string slower_host_warning(const Results& results) {
+  const double own_rate = std::max(figure(results.limits, "cpu_read_bytes_per_s"),
+                                   figure(results.limits, "cpu_copy_bytes_per_s"));
+  double recorded_rate = 0;
+  for (const Measurement& row : results.measurements) {
+    if (row.source == Origin::recorded && row.is_timed() &&
+        row.working_set_bytes > std::min(results.machine.cpu.cache_bytes, 64 * mebi))
+      recorded_rate =
+          std::max(recorded_rate, static_cast<double>(row.upload_bytes + row.download_bytes) / time_of(row));
+  }
+  if (own_rate == 0 || recorded_rate <= own_rate) return "";
+  return fmt::format(
+      "The recorded host fed its GPU faster than this machine's memory can ({}). Beside this CPU, the same "
+      "GPU would be slower wherever the data must be moved.",
+      rate_text(own_rate));
+}
+
+}  // namespace
 
 std::vector<std::string> condition_warnings(const Results& results) {
   std::vector<std::string> warnings;
@@ -39,6 +62,7 @@ std::vector<std::string> condition_warnings(const Results& results) {
                     "means do not; look for other programs on the GPU.",
                     grouped_digits(stalls), grouped_digits(samples)));
   }
+  if (std::string text = slower_host_warning(results); !text.empty()) warnings.push_back(std::move(text));
   return warnings;
 }
 

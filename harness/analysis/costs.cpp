@@ -57,9 +57,10 @@ const Measurement& Contest::gpu(std::size_t step) const {
   return *rows_.fastest_at(sizes_[step], scenario_.allows);
 }
 
-std::optional<std::size_t> Contest::half_way() const {
+std::optional<std::size_t> Contest::half_way(int halvings) const {
   for (std::size_t step = last(); step-- > 0;) {
-    if (static_cast<double>(sizes_[step]) * 1.8 <= static_cast<double>(sizes_.back())) return step;
+    if (static_cast<double>(sizes_[step]) * std::pow(1.8, halvings) <= static_cast<double>(sizes_.back()))
+      return step;
   }
   return std::nullopt;
 }

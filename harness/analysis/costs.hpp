@@ -20,8 +20,9 @@ class Contest {
   /// The fastest of each side.
   [[nodiscard]] const Measurement& cpu(std::size_t step) const;
   [[nodiscard]] const Measurement& gpu(std::size_t step) const;
-  /// The last size that is about half of the largest or less: far enough from it for a slope.
-  [[nodiscard]] std::optional<std::size_t> half_way() const;
+  /// The last size that is about half of the largest or less, `halvings` times over: far enough from it for a
+  /// slope.
+  [[nodiscard]] std::optional<std::size_t> half_way(int halvings = 1) const;
   [[nodiscard]] bool is_integrated() const;
 
  private:

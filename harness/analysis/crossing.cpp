@@ -104,7 +104,14 @@ std::optional<Crossing> by_fit(std::span<const Standing> standings, double guess
 Crossing locate_crossing(std::span<const Standing> standings, std::size_t first_win) {
   const Crossing between = by_interpolation(standings, first_win);
   if (const std::optional<Crossing> close = by_fit(standings, between.size, near, 4)) return *close;
-  return by_fit(standings, between.size, far, 5).value_or(between);
+  if (const std::optional<Crossing> broad = by_fit(standings, between.size, far, 5)) return *broad;
+  const auto is_near = [&](const Standing& one) {
+    return std::abs(std::log(one.size / between.size)) <= std::log(near);
+  };
+  if (first_win == 0 || std::ranges::count_if(standings, is_near) < 4) return between;
+  // These sizes follow no line, so nothing says where between two of them the lead changes.
+  return {between.size, std::min(between.low, standings[first_win - 1].size),
+          std::max(between.high, standings[first_win].size)};
 }
 
 }  // namespace breakeven

@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "common/probing.hpp"
+#include "common/staging.hpp"
 #include "harness/analysis/curves.hpp"
 #include "harness/analysis/rows.hpp"
 
 namespace breakeven {
 namespace {
 
-// As `gpu/staged` starts out.
-constexpr double bytes_per_staging_thread = 0x1p19;
-constexpr double largest_slot_bytes = 0x1.8p20;
 // The bus idles now and then while the threads copy.
 constexpr double staged_bus_share = 0.9;
 
@@ -116,18 +114,21 @@ GpuTimes Model::gpu(const Work& work, Efficiency efficiency) const {
   const double fixed_s = launch_s + 2 * figure(gpu_.figures, "bus_latency_s");
   times.overlapped_s = fixed_s + std::max(bus_s, working_s);
 
-  // The pipeline fills while one thread copies its first slot, and each thread's launch and wait take their
-  // turn.
-  const double threads = std::clamp(moved / bytes_per_staging_thread, 1.0, gpu_host_threads_);
+  // The bus has nothing to carry while the first slot is filled.
+  const bool together = moved < staging::apart_from_bytes;
+  const double threads = together ? staging::threads_together(moved, gpu_host_threads_) : gpu_host_threads_;
   const double one_thread_rate = efficiency.memory * last_rate(curve("cpu_copy_1_thread")) / 2;
-  const double staging_s =
-      moved / std::min(threads * one_thread_rate, efficiency.memory * last_rate(curve("cpu_copy")) / 2);
-  const double filling_s = std::min(moved / threads, largest_slot_bytes) / one_thread_rate;
+  const double team_rate =
+      std::min(threads * one_thread_rate, efficiency.memory * last_rate(curve("cpu_copy")) / 2);
+  const double staging_s = moved / team_rate;
+  const double forking_s = together && threads > 1 ? figure(gpu_.figures, "fork_join_s") : 0;
+  const double filling_s = together ? std::min(moved, staging::shared_slot_bytes(moved)) / team_rate
+                                    : staging::own_slot_bytes / one_thread_rate;
   const double flowing_s =
       work.rereads ? copy_s("pinned_upload", work.upload_bytes) + enqueue_s + times.kernel_s +
                          copy_s("pinned_download", work.download_bytes)
                    : fixed_s + std::max({bus_s / staged_bus_share, working_s, staging_s - filling_s});
-  times.staged_s = 2 * (threads - 1) * enqueue_s + filling_s + flowing_s;
+  times.staged_s = 2 * forking_s + filling_s + flowing_s;
   return times;
 }
 

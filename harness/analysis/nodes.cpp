@@ -72,9 +72,12 @@ void require_joinable(const Results& a, const Results& b, const std::string& bot
 
 }  // namespace
 
+bool same_cpu(const HostInfo& a, const HostInfo& b) {
+  return a.name == b.name && a.threads == b.threads && a.isa == b.isa;
+}
+
 bool same_hardware(const Machine& a, const Machine& b) {
-  return a.cpu.name == b.cpu.name && a.cpu.threads == b.cpu.threads && a.cpu.isa == b.cpu.isa &&
-         (a.gpu ? a.gpu->name : "") == (b.gpu ? b.gpu->name : "");
+  return same_cpu(a.cpu, b.cpu) && (a.gpu ? a.gpu->name : "") == (b.gpu ? b.gpu->name : "");
 }
 
 const Machine& machine_of(const Results& results, const Measurement& row) {

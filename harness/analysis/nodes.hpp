@@ -5,7 +5,9 @@
 
 namespace breakeven {
 
-/// The same CPU, threads and instruction set, and the same GPU or none.
+/// The same model, threads and instruction set.
+bool same_cpu(const HostInfo& a, const HostInfo& b);
+/// And the same GPU, or none.
 bool same_hardware(const Machine& a, const Machine& b);
 
 /// The machine on which a row's run took place.

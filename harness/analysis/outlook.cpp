@@ -45,21 +45,42 @@ std::string from_limits(const Contest& contest, const Costs& costs) {
                                  rate_text(cpu_rate), rate_text(ceiling));
 }
 
+struct Slopes {
+  double cpu_item_s;
+  double gpu_item_s;
+};
+
+Slopes slopes_from(const Contest& contest, std::size_t step) {
+  const std::size_t last = contest.last();
+  const auto items = static_cast<double>(contest.size(last) - contest.size(step));
+  return {(time_of(contest.cpu(last)) - time_of(contest.cpu(step))) / items,
+          (time_of(contest.gpu(last)) - time_of(contest.gpu(step))) / items};
+}
+
+// One slow size flattens the CPU's last step, so a longer stretch must agree before the win is doubted.
+std::string after_a_win(const Contest& contest, std::size_t half) {
+  const auto gains_from = [&](std::size_t step) {
+    const Slopes slopes = slopes_from(contest, step);
+    return slopes.gpu_item_s <= slopes.cpu_item_s;
+  };
+  if (gains_from(half))
+    return tr(
+        "Each further item costs the GPU less than the CPU, so no larger size should change the verdict "
+        "while the data fits the GPU.");
+  return gains_from(contest.half_way(2).value_or(half))
+             ? tr("Only measuring larger sizes can tell whether they change that.")
+             : tr("Each further item costs the GPU more than the CPU, so a larger size could change the "
+                  "verdict.");
+}
+
 }  // namespace
 
 std::string larger_sizes_text(const Contest& contest, Winner winner, const Costs& costs) {
   const std::size_t last = contest.last();
   const std::optional<std::size_t> half = contest.half_way();
   if (!half) return tr("These sizes span too little to tell what larger ones would do.");
-  const auto items = static_cast<double>(contest.size(last) - contest.size(*half));
-  const double cpu_item_s = (time_of(contest.cpu(last)) - time_of(contest.cpu(*half))) / items;
-  const double gpu_item_s = (time_of(contest.gpu(last)) - time_of(contest.gpu(*half))) / items;
-  if (winner == Winner::gpu) {
-    return gpu_item_s <= cpu_item_s ? tr("Each further item costs the GPU less than the CPU, so no larger "
-                                         "size should change the verdict while the data fits the GPU.")
-                                    : tr("Each further item costs the GPU more than the CPU, so a larger "
-                                         "size could change the verdict.");
-  }
+  if (winner == Winner::gpu) return after_a_win(contest, *half);
+  const auto [cpu_item_s, gpu_item_s] = slopes_from(contest, *half);
   if (flops_per_byte(contest.cpu(last)) > 1.2 * flops_per_byte(contest.cpu(*half))) {
     return tr(
         "A larger size could change that, since the operations per byte grow with it: from {} to {} here.",

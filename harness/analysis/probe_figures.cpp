@@ -59,8 +59,8 @@ void add_zero_copy(Probe& probe) {
   probe.figures["zero_copy_90_percent_threads"] = curve->x[enough - curve->median_s.begin()];
 }
 
-}  // namespace
-
+// What one direction of a PCIe link carries after its line code, before packet headers. Zero if it is not
+// known.
 double link_bytes_per_s(Index generation, Index width) {
   // Transfers per second and lane, times the line code's share, over 8 bits.
   constexpr double lane_bytes_per_s[] = {2.5e9 / 10,      5e9 / 10,        8e9 * 16 / 130,
@@ -69,6 +69,8 @@ double link_bytes_per_s(Index generation, Index width) {
              ? 0
              : lane_bytes_per_s[generation - 1] * static_cast<double>(width);
 }
+
+}  // namespace
 
 void add_derived_figures(Probe& probe, const Machine& machine) {
   add_bus(probe);

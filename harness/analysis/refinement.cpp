@@ -1,15 +1,12 @@
 #include "harness/analysis/refinement.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+
+#include "common/quantities.hpp"
 
 namespace breakeven {
 namespace {
-
-Index power_of_two_below(double size) {
-  return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max(1.0, size))));
-}
 
 Finding crossing_in(const Rows& rows, const Scenario& scenario) {
   return find_crossover(rows.duels(scenario.rivals, scenario.allows));

@@ -150,4 +150,12 @@ const Figures& gpu_limits(const Results& results) {
   return results.recording ? results.recording->limits : results.limits;
 }
 
+bool lacks_gpu(const Results& results, const Measurement& row) {
+  return row.status == Status::skipped && !is_cpu_series(row.series) && !results.machine.gpu;
+}
+
+bool was_never_expected(const Results& results, const Measurement& row) {
+  return lacks_gpu(results, row) && !(results.recording && is_gpu_series(row.series));
+}
+
 }  // namespace breakeven

@@ -80,4 +80,9 @@ std::string with_unit(const std::string& size, const Results& results, const Sub
 const Machine& gpu_machine(const Results& results);
 const Figures& gpu_limits(const Results& results);
 
+/// Whether a row is skipped only because this machine has no GPU, which the head of every output says.
+bool lacks_gpu(const Results& results, const Measurement& row);
+/// The same, unless a recording might have stood in for it.
+bool was_never_expected(const Results& results, const Measurement& row);
+
 }  // namespace breakeven

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "common/clock.hpp"
+#include "common/results_file.hpp"
 #include "cpu/host.hpp"
 #include "harness/analysis/analysis.hpp"
 #include "harness/analysis/conditions.hpp"
@@ -22,6 +23,21 @@ void show(Results results, Language language, std::string (*text)(const Results&
   analyse(results);
   print(text(results, output_width()));
   for (const std::string& warning : results.warnings) tell(tr("Warning: {}", retranslated(warning)));
+}
+
+int present(Results results, const Options& options, std::string (*text)(const Results&, std::size_t)) {
+  const Language language = parse_language(options.lang);
+  analyse(results);
+  if (results.verdicts.empty()) throw UsageError("no size has times of both a CPU and a GPU series");
+  std::optional<RunFolder> folder;
+  if (!options.out.empty()) folder.emplace(options.out, language).save(results);
+  if (options.json) {
+    print(verdicts_text(results));
+  } else {
+    show(results, language, text);
+  }
+  if (folder) folder->announce();
+  return 0;
 }
 
 std::filesystem::path shipped_recording() {

@@ -3,6 +3,7 @@
 
 #include "common/language.hpp"
 #include "harness/cli/console.hpp"
+#include "harness/cli/job_options.hpp"
 #include "harness/cli/request.hpp"
 
 namespace breakeven {
@@ -33,6 +34,9 @@ Results blank_results(const Options& options);
 
 /// Prints the results as `text` gives them in the language of --lang, and their warnings to standard error.
 void show(Results results, Language language, std::string (*text)(const Results&, std::size_t width));
+
+/// For verdicts without a measurement of our own: as `show` does or as JSON, and into --out if it is given.
+int present(Results results, const Options& options, std::string (*text)(const Results&, std::size_t width));
 
 /// The recorded run that ships with the program.
 std::filesystem::path shipped_recording();

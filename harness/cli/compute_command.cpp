@@ -47,13 +47,9 @@ std::string choose_series(const Options& options, Job& job) {
   return "the results make it the fastest at this size, start-up included";
 }
 
-Measurement compute(Job job, Watch watch) {
+Measurement compute(Job job, const Watch& watch) {
   if (is_cpu_series(job.selection.series.front())) job.hardware.no_gpu_reason = "it was not asked for";
-  Measurement row;
-  watch.on_message = [&](const Message& message) {
-    if (message.kind == Message::Kind::row && message.row) row = *message.row;
-  };
-  if (const std::optional<Fault> fault = run_child(job, watch)) row = fault->row;
+  Measurement row = row_from_child(job, watch);
   row.series = job.selection.series.front();
   return row;
 }

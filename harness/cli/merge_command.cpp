@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "common/results_file.hpp"
 #include "harness/analysis/analysis.hpp"
 #include "harness/analysis/nodes.hpp"
@@ -24,7 +22,7 @@ int merge_command(const Options& options) {
     if (&part != &parts.back()) part.warnings.clear();
     show(part, language, comparison_text);
   }
-  tell(fmt::format("Report: {}  Data: {}", folder.report_path().string(), folder.results_path().string()));
+  folder.announce();
   return 0;
 }
 

@@ -26,6 +26,21 @@ std::set<std::string> formats_from(const Options& options) {
   return formats;
 }
 
+void keep_named_workloads(const Options& options, std::vector<Results>& runs) {
+  if (options.workloads.empty()) return;
+  const std::vector<std::string> names = split(join(options.workloads, ","), ',');
+  std::set<std::string> known;
+  for (Results& results : runs) {
+    for (const Measurement& row : results.measurements) known.insert(row.workload);
+    std::erase_if(results.measurements,
+                  [&](const Measurement& row) { return std::ranges::count(names, row.workload) == 0; });
+  }
+  for (const std::string& name : names) {
+    if (!known.contains(name))
+      throw UsageError("--workloads: " + unknown_name("workload", name, {known.begin(), known.end()}));
+  }
+}
+
 Files files_of(const Document& document, const std::vector<Results>& runs,
                const std::set<std::string>& formats) {
   Files files = formats.contains("tex") ? latex_files(document) : Files();
@@ -63,6 +78,7 @@ int report_command(const Options& options) {
   std::vector<Results> runs;
   runs.reserve(options.files.size());
   for (const std::string& file : options.files) runs.push_back(load_results(file));
+  keep_named_workloads(options, runs);
   const fs::path first = options.files.front();
   const fs::path beside = fs::is_directory(first) ? first : first.parent_path();
   const fs::path folder = !options.out.empty() ? fs::path(options.out) : beside.empty() ? "." : beside;

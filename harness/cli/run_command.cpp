@@ -4,7 +4,6 @@
 
 #include "common/clock.hpp"
 #include "common/quantities.hpp"
-#include "common/results_file.hpp"
 #include "common/series_names.hpp"
 #include "common/text.hpp"
 #include "cpu/host.hpp"
@@ -13,6 +12,7 @@
 #include "harness/analysis/recorded.hpp"
 #include "harness/cli/budget.hpp"
 #include "harness/cli/commands.hpp"
+#include "harness/cli/recording.hpp"
 #include "harness/cli/resuming.hpp"
 #include "harness/cli/run_folder.hpp"
 #include "harness/cli/subject_run.hpp"
@@ -27,16 +27,6 @@ constexpr Index most_repeats = 100000;
 struct CannotSave : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
-
-Results load_recording(const std::filesystem::path& path, Cache cache) {
-  Results recorded = load_results(path);
-  if (!has_gpu_times(recorded) || recorded.imported)
-    throw UsageError(path.string() + ": it holds no times of a GPU");
-  if (recorded.cache != cache) throw UsageError(path.string() + ": it differs from this run in --cache");
-  Results blank;
-  set_against(blank, recorded);  // It throws now rather than at the end.
-  return recorded;
-}
 
 // Whoever names sizes or a sample count wants all of them, so then there is no budget unless one is given.
 double budget_s(const Options& options, std::size_t subjects) {
@@ -71,7 +61,7 @@ class Run {
     if (!options.against.empty() && options.against != "none") {
       if (configures_gpu(options))
         throw UsageError("a recording cannot follow --device, --device-memory, --streams or --chunk");
-      recorded_ = load_recording(options.against, job_.cache);
+      recorded_ = load_recording(options.against, job_.cache, plans_);
       job_.hardware.no_gpu_reason = "--against names a recording in its place";
     }
   }
@@ -81,12 +71,18 @@ class Run {
     Progress progress(effort_s() + (wants_probe() ? probe_effort_s : 0), budget_s_);
     if (demands_gpu(options_) && !recorded_) {
       const Machine machine = survey_machine(options_, job_, watch_, progress).machine;
-      if (!machine.gpu) throw Unavailable("there is no GPU to run on, since " + machine.no_gpu_reason);
+      const std::string instead = configures_gpu(options_) ? ""
+                                                           : ". For a recorded GPU, add --against " +
+                                                                 shell_word(shipped_recording().string());
+      if (!machine.gpu)
+        throw Unavailable("there is no GPU to run on, since " + machine.no_gpu_reason + instead);
     }
     RunFolder folder(options_.out, language_);
     for (const std::string& line : inputs_.descriptions()) tell("Read " + line);
     if (plans_.empty()) tell("This shard has no work, since there are fewer workloads than shards.");
     survey(options_.resume ? folder.take_over() : std::nullopt, progress);
+    if (const std::string gaps = recorded_ ? unrecorded_text(*recorded_, plans_) : ""; !gaps.empty())
+      tell(gaps);
 
     int status = 0;
     try {
@@ -98,6 +94,8 @@ class Run {
       status = 3;
     }
     progress.clear();
+    // Only now, since a child counts as another program for as long as it runs.
+    warn_of_load(results_, load_.cores_used_by_others());
     const Results results = finished();
     std::string unsaved;
     try {
@@ -110,7 +108,7 @@ class Run {
                                            shell_word(folder.results_path().parent_path().string()));
     if (!unsaved.empty())
       throw Unavailable(fmt::format("{}; what was saved before is whole, and {}", unsaved, remedy));
-    tell(fmt::format("Report: {}  Data: {}", folder.report_path().string(), folder.results_path().string()));
+    folder.announce();
     if (status != 0) tell("Not all is measured; " + remedy);
     return status != 0 || plans_.empty() ? status : status_of(results);
   }
@@ -156,7 +154,7 @@ class Run {
     if (results_.machine.gpu || !wants_gpu_ || recorded_) return;
 
     if (options_.against.empty() && job_.cache == Cache::warm && std::filesystem::exists(shipped_recording()))
-      recorded_ = load_recording(shipped_recording(), job_.cache);
+      recorded_ = load_recording(shipped_recording(), job_.cache, plans_);
     progress.clear();
     const char* alone = job_.cache == Cache::warm
                             ? "Only the CPU is measured."
@@ -210,7 +208,6 @@ class Run {
     Results results = results_;
     if (recorded_) set_against(results, *recorded_);
     if (!results.unfinished.empty()) add_warning(results, unfinished_warning);
-    warn_of_load(results, load_.cores_used_by_others());
     results.usage = usage_with(results_.usage, usage_since(start_s_));
     if (budget_s_ > 0 && now_s() - start_s_ > 1.1 * budget_s_ + 1) {
       add_warning(results,

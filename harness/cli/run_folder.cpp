@@ -67,4 +67,8 @@ void RunFolder::save(const Results& results) {
   replace_file(report_path(), html_text(compose_report({results})));
 }
 
+void RunFolder::announce() const {
+  tell(fmt::format("Report: {}  Data: {}", report_path().string(), results_path().string()));
+}
+
 }  // namespace breakeven

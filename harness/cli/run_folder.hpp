@@ -20,6 +20,8 @@ class RunFolder {
   /// The results that are there, which the next `save` then replaces. Nothing if there are none.
   std::optional<Results> take_over();
 
+  /// Tells where the files are.
+  void announce() const;
   [[nodiscard]] std::filesystem::path report_path() const { return folder_ / "report.html"; }
   [[nodiscard]] std::filesystem::path results_path() const { return folder_ / "results.json"; }
 

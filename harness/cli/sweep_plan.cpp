@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <numeric>
 
 #include "common/parameters.hpp"
@@ -16,7 +15,7 @@ namespace {
 // Powers of two, since those are the sizes that a recording has.
 std::vector<Index> leading_parts(Index whole_size, Index first_size) {
   std::vector<Index> sizes;
-  const auto below = static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(whole_size)));
+  const Index below = power_of_two_below(static_cast<double>(whole_size));
   for (Index size = std::clamp<Index>(below / 8, 1, first_size); size < whole_size; size *= 2)
     sizes.push_back(size);
   sizes.push_back(whole_size);

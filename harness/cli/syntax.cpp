@@ -46,7 +46,8 @@ void add_hardware(CLI::App* command, Options& options) {
   add(command, "--device", options.device, "N", "The GPU's number. Default: 0");
   add(command, "--device-memory", options.device_memory, "BYTES", "Use no more of the GPU's memory: 256M");
   add(command, "--time-limit", options.time_limit, "TIME",
-      "Stop a series that is silent for so long. Default: 120s");
+      command->get_name() == "compute" ? "Stop after so long. Default: no limit"
+                                       : "Stop a series that is silent for so long. Default: 120s");
 }
 
 void add_execution(CLI::App* command, Options& options) {
@@ -129,6 +130,7 @@ void add_offline_commands(CLI::App& app, Options& options) {
   report->add_option("files", options.files, "A results.json; several compare their machines")
       ->type_name("FILE");
   add(report, "--out", options.out, "DIR", "Default: the folder of the first file");
+  add(report, "--workloads", options.workloads, "LIST", "Only these, by name");
   add(report, "--title", options.title, "TEXT", "Default: CPU against GPU");
   add(report, "--formats", options.formats, "LIST", "Only these of html, md, tex, csv, svg, pdf and png");
   add_language(report, options);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "common/differences.hpp"
 #include "common/parameters.hpp"
 #include "common/text.hpp"
 #include "cpu/isa.hpp"
@@ -24,7 +25,8 @@ struct Tally {
     if (row.status == Status::ok) ++passed;
     max_error = std::max(max_error, row.max_error.value_or(0));
     if (row.status != Status::wrong && row.status != Status::failed) return;
-    if (faulty++ == 0) fault = (row.status == Status::wrong ? "WRONG: " : "FAILED: ") + row.reason;
+    if (faulty++ == 0 || tells_more(row.reason, fault))
+      fault = (row.status == Status::wrong ? "WRONG: " : "FAILED: ") + row.reason;
   }
 };
 
@@ -90,7 +92,7 @@ Table table_of(const std::vector<Tally>& tallies, const std::string& no_gpu_reas
     const std::string result =
         tally.faulty > 0 ? fmt::format("{} of them {}", tally.faulty, tally.fault) : "ok";
     table.rows.push_back({tally.first.name(), tally.first.variant, std::to_string(cases),
-                          tally.passed > 0 ? fmt::format("{:.1e}", tally.max_error) : "",
+                          tally.passed > 0 && tally.faulty == 0 ? fmt::format("{:.1e}", tally.max_error) : "",
                           cases == 0 ? "skipped: " + tally.first.reason : result});
   }
   return table;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <breakeven/equality.hpp>
 
+#include "common/differences.hpp"
 #include "common/parameters.hpp"
 #include "common/series_names.hpp"
 #include "cpu/isa.hpp"
@@ -43,8 +44,7 @@ Outcome check_part(const std::string& workload, const std::vector<std::string>& 
   }
 
   Outcome outcome;
-  std::set<std::string> reasons;
-  std::set<std::string> faulty;
+  std::map<std::string, std::string> faults;
   verify_task(job, process.rig(), entry, [&](const Message& message) {
     if (message.kind != Message::Kind::row || !message.row) return;
     const Measurement& row = *message.row;
@@ -53,10 +53,14 @@ Outcome check_part(const std::string& workload, const std::vector<std::string>& 
       ++outcome.passed;
     } else if (row.status == Status::skipped) {
       outcome.skipped = row.reason;
-    } else if (faulty.insert(who).second && reasons.insert(row.reason).second) {
-      outcome.faults.push_back(who + ": " + row.reason);
+    } else if (std::string& fault = faults[who]; fault.empty() || tells_more(row.reason, fault)) {
+      fault = row.reason;
     }
   });
+  std::set<std::string> reasons;
+  for (const auto& [who, reason] : faults) {
+    if (reasons.insert(reason).second) outcome.faults.push_back(fmt::format("{}: {}", who, reason));
+  }
   if (outcome.passed > 0 || !outcome.faults.empty()) outcome.skipped.clear();
   return outcome;
 }

@@ -31,7 +31,7 @@ class Canaries {
   [[nodiscard]] std::string stray_write(const Bytes& before, const Bytes& after) const;
   /// Whether the outputs differ by more than another order of summation explains.
   [[nodiscard]] bool outputs_differ(const Bytes& one, const Bytes& other) const;
-  /// "past the end of 'x'".
+  /// "past x[63], the last element that ...".
   [[nodiscard]] std::string place_text(Margin margin) const;
 
  private:

@@ -69,7 +69,8 @@ Tuning tuning_for(Index items, std::size_t number) {
           .chunk_items = std::max(std::min(chunk_items, ceil_div(items, 2)), items / 11),
           .gpu_share = 0.6,
           .mapped = routes[number % 3],
-          .beyond_cache = number % 5 < 2};
+          .beyond_cache = number % 5 < 2,
+          .together = number % 7 < 4};
 }
 
 }  // namespace
@@ -114,6 +115,7 @@ std::vector<CheckCase> canary_cases(const Workload& workload, const Subject& sub
     for (const Index size : affordable_sizes(workload, check.subject, false)) {
       check.size = size;
       const Problem problem = plan_problem(workload, request_for(workload, check.subject, size));
+      check.tuning = tuning_for(problem.items, 0);
       // An odd size, whose last chunk does not fill a vector or a block.
       if (size % 2 == 1 && problem.items > std::max<Index>(32, 2 * problem.granule)) break;
     }
@@ -127,10 +129,7 @@ Measurement check_contender(Bench& bench, const Contender& contender, const Chec
   Tuning tuning = check.tuning;
   if (!knobs_of(row.series).threads) tuning.threads = 1;
   if (contender.series->side == Side::cpu) tuning.chunk_items = 0;
-  for (const auto field : {&Tuning::threads, &Tuning::streams, &Tuning::chunk_items}) {
-    if (contender.fixed.*field > 0) tuning.*field = contender.fixed.*field;
-  }
-  with_series(bench, contender, tuning, row, [&](Series& series) {
+  with_series(bench, contender, with_fixed(tuning, contender.fixed), row, [&](Series& series) {
     check_series(bench, series, row);
     if (row.status == Status::ok) check_series(bench, series, row);
   });

@@ -39,6 +39,9 @@ struct Fault {
 /// Nothing if the child finished. The child's UsageError or Unavailable is thrown here.
 std::optional<Fault> run_child(const Job& job, const Watch& watch);
 
+/// The one row of a job that has only one, or that of its fault.
+Measurement row_from_child(const Job& job, Watch watch);
+
 /// Runs a sweep to its end: after each fault, a new child goes on with the size at which it happened.
 void run_sweep(Job job, const Watch& watch);
 

@@ -130,6 +130,13 @@ std::vector<Contender> on_gpu_side(const SeriesInfo& series, const Entry& entry,
 
 }  // namespace
 
+Tuning with_fixed(Tuning tuning, const Tuning& fixed) {
+  for (const auto field : {&Tuning::threads, &Tuning::streams, &Tuning::chunk_items}) {
+    if (fixed.*field > 0) tuning.*field = fixed.*field;
+  }
+  return tuning;
+}
+
 Knobs knobs_of(std::string_view series) {
   const bool chunks_on_streams = series.starts_with("gpu/streams") || series == "gpu/zero-copy" ||
                                  series == "gpu/registered" || series == "hybrid";

@@ -51,4 +51,7 @@ Contender contender_for(const Entry& entry, Type dtype, const Selection& selecti
 /// What runs where nothing says what is fastest.
 std::string_view usual_cpu_series(const Entry& entry);
 
+/// `tuning`, with the threads, streams and chunk that `fixed` sets.
+Tuning with_fixed(Tuning tuning, const Tuning& fixed);
+
 }  // namespace breakeven

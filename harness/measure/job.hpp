@@ -105,11 +105,6 @@ std::string encode(const Message& message);
 Job decode_job(std::string_view line);
 Message decode_message(std::string_view line);
 
-/// The same series, variant and setting.
-inline bool same_contender(const Measurement& a, const Measurement& b) {
-  return a.series == b.series && a.variant == b.variant && a.setting == b.setting;
-}
-
 inline constexpr std::string_view stopped_for_silence = "it was stopped after ";
 
 /// Notes in the job what a finished row means for the larger sizes.

@@ -19,7 +19,7 @@ void one_shot_task(const Job& job, const Entry& entry, const Send& send) {
 
   const double start_s = now_s();
   if (is_gpu_series(job.selection.series.front())) rig.open_gpu(job.hardware);
-  const Contender contender = list_contenders(entry, request.dtype, job.selection, rig).front();
+  const Contender contender = contender_for(entry, request.dtype, job.selection, job.variant, rig);
   Measurement row = contender.row(job.subject, request.size, bench.problem());
   with_series(bench, contender, job.tuning, row, [&](Series& series) {
     series.call();

@@ -13,18 +13,10 @@ constexpr Index fewest_rounds = 2;
 // Each costs a process and a context.
 constexpr Index most_rounds = 100;
 
-Measurement take_one_shot(const Job& job, Watch& watch) {
-  Measurement shot;
-  watch.on_message = [&](const Message& message) {
-    if (message.kind == Message::Kind::row && message.row) shot = *message.row;
-  };
-  try {
-    if (const std::optional<Fault> fault = run_child(job, watch)) shot = fault->row;
-  } catch (const Unavailable& error) {
-    shot.status = Status::skipped;
-    shot.reason = error.what();
-  }
-  return shot;
+Measurement take_one_shot(const Job& job, const Watch& watch) try {
+  return row_from_child(job, watch);
+} catch (const Unavailable& error) {
+  return {.status = Status::skipped, .reason = error.what()};
 }
 
 void add_shot(Measurement& row, const Measurement& shot) {
@@ -60,7 +52,7 @@ Measurement one_shot_row(const Measurement& warm) {
   return row;
 }
 
-std::vector<Measurement> sample_one_shots(Job job, const std::vector<Measurement>& warm, Watch watch,
+std::vector<Measurement> sample_one_shots(Job job, const std::vector<Measurement>& warm, const Watch& watch,
                                           const std::function<bool()>& may_go_on) {
   std::vector<Measurement> rows(warm.size());
   std::transform(warm.begin(), warm.end(), rows.begin(), one_shot_row);
@@ -71,6 +63,7 @@ std::vector<Measurement> sample_one_shots(Job job, const std::vector<Measurement
       if (rows[i].status != Status::ok) continue;
       job.sizes = {warm[i].size};
       job.selection.series = {warm[i].series};
+      job.variant = warm[i].variant;
       job.tuning = warm[i].tuning;
       job.checks = round == 0;
       add_shot(rows[i], take_one_shot(job, watch));

@@ -10,7 +10,7 @@ Measurement one_shot_row(const Measurement& warm);
 
 /// Samples each of the `warm` rows' series, in turns and with their tuning. The first sample of each is
 /// checked. After two rounds, it goes on only while `may_go_on`, unless the job has a `repeat`.
-std::vector<Measurement> sample_one_shots(Job job, const std::vector<Measurement>& warm, Watch watch,
+std::vector<Measurement> sample_one_shots(Job job, const std::vector<Measurement>& warm, const Watch& watch,
                                           const std::function<bool()>& may_go_on);
 
 }  // namespace breakeven

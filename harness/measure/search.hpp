@@ -10,7 +10,7 @@ namespace breakeven {
 using Move = std::function<Tuning(Tuning)>;
 
 /// Climbs from the fastest of `starts`, taking each move for as long as it gains, until none does or
-/// `may_go_on` says no. `time_s` is called once per tuning; infinity marks one that cannot run.
+/// `may_go_on` says no. `time_s` gives infinity for a tuning that cannot run.
 Tuning search(const std::vector<Tuning>& starts, const std::vector<Move>& moves,
               const std::function<double(const Tuning&)>& time_s, const std::function<bool()>& may_go_on);
 

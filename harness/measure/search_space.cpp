@@ -1,14 +1,12 @@
 #include "harness/measure/search_space.hpp"
 
-#include <bit>
 #include <cmath>
+
+#include "common/partials.hpp"
+#include "common/staging.hpp"
 
 namespace breakeven {
 namespace {
-
-Index power_of_two_below(double number) {
-  return static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(std::max(1.0, number))));
-}
 
 class Builder {
  public:
@@ -63,16 +61,22 @@ class Builder {
     scale(&Tuning::streams, 1, 8);
   }
 
-  // Slots that stay in a core's cache, and enough of them to give every thread work.
+  // The other way to fill the slots is a second start, where neither is sure to be faster.
   void staged() {
-    start_.threads = std::clamp<Index>(traffic_.working_set_bytes / (512 * kibi), 1, host_.threads);
-    const auto share_bytes =
-        static_cast<double>(traffic_.working_set_bytes) / static_cast<double>(start_.threads);
-    start_.chunk_items = std::min(problem_.items, items_in(std::min<double>(1.5 * mebi, 2 * share_bytes)));
-    start_.mapped = first_route();
+    const auto bytes = static_cast<double>(traffic_.working_set_bytes);
+    // Partial results are merged chunk by chunk, so large ones call for few chunks.
+    const bool together = bytes < staging::apart_from_bytes || Partials::slot_bytes(problem_) > 16 * kibi;
+    start_ = staging_start(together);
+    if (bytes >= staging::apart_from_bytes / 4) second_start_ = staging_start(!together);
     other_routes();
     scale(&Tuning::chunk_items, problem_.granule, problem_.items);
     scale(&Tuning::threads, 1, host_.threads);
+    for (const Index step : {1, -1}) {
+      moves_.emplace_back([step](Tuning tuning) {
+        if (tuning.together) tuning.streams = std::clamp<Index>(tuning.streams + step, 2, 8);
+        return tuning;
+      });
+    }
   }
 
   // If both sides keep their pace, they finish together when each has a share in proportion to its rate.
@@ -94,12 +98,11 @@ class Builder {
 
   SearchSpace finish(const std::optional<Tuning>& also, bool searches) {
     SearchSpace space{{start_}, searches ? moves_ : std::vector<Move>{}};
+    if (second_start_) space.starts.push_back(*second_start_);
     if (also) space.starts.insert(searches ? space.starts.end() : space.starts.begin(), *also);
     for (Tuning& start : space.starts) {
       start.gpu_share = start_.gpu_share;
-      for (const auto field : {&Tuning::threads, &Tuning::streams, &Tuning::chunk_items}) {
-        if (fixed_.*field > 0) start.*field = fixed_.*field;
-      }
+      start = with_fixed(start, fixed_);
     }
     return space;
   }
@@ -109,6 +112,18 @@ class Builder {
     const Index items =
         power_of_two_below(bytes / static_cast<double>(std::max<Index>(1, traffic_.bytes_per_item)));
     return std::max({items, problem_.granule, problem_.tile_items});
+  }
+
+  [[nodiscard]] Tuning staging_start(bool together) const {
+    const auto bytes = static_cast<double>(traffic_.working_set_bytes);
+    const auto most_threads = static_cast<double>(host_.threads);
+    const double slot_bytes = together ? staging::shared_slot_bytes(bytes) : staging::own_slot_bytes;
+    return {.threads =
+                static_cast<Index>(together ? staging::threads_together(bytes, most_threads) : most_threads),
+            .streams = together ? 4 : 0,
+            .chunk_items = std::min(problem_.items, items_in(slot_bytes)),
+            .mapped = first_route(),
+            .together = together};
   }
 
   void add_move(Index Tuning::*field, const std::function<Index(Index)>& step) {
@@ -125,11 +140,11 @@ class Builder {
     add_move(field, [=](Index value) { return std::min(most, value * 2); });
   }
 
-  // A kernel that streams through its data is fastest in mapped memory. One that works in tiles is not.
+  // A kernel that streams through its data is fastest in mapped memory. One that works in tiles is not, nor
+  // one whose chunks must take turns, since nothing would cross the bus between them.
   [[nodiscard]] Mapped first_route() const {
-    return has(problem_, [](const Buffer& buffer) { return buffer.reread && buffer.role != Role::scratch; })
-               ? Mapped::none
-               : Mapped::read_once;
+    const auto is_reread = [](const Buffer& buffer) { return buffer.reread && buffer.role != Role::scratch; };
+    return has(problem_, is_reread) || has(problem_, is_carry) ? Mapped::none : Mapped::read_once;
   }
 
   // Never Mapped::all: what a kernel rereads must not cross the bus each time.
@@ -147,6 +162,7 @@ class Builder {
   const Traffic& traffic_;
   const HostInfo& host_;
   Tuning start_;
+  std::optional<Tuning> second_start_;
   std::vector<Move> moves_;
 };
 

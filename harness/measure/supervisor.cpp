@@ -77,6 +77,15 @@ std::optional<Fault> run_child(const Job& job, const Watch& watch) {
   return fault_in(working, ending.empty() ? "it ended its process" : ending, false);
 }
 
+Measurement row_from_child(const Job& job, Watch watch) {
+  Measurement row;
+  watch.on_message = [&](const Message& message) {
+    if (message.kind == Message::Kind::row && message.row) row = *message.row;
+  };
+  const std::optional<Fault> fault = run_child(job, watch);
+  return fault ? fault->row : row;
+}
+
 void run_sweep(Job job, const Watch& watch) {
   double start_s = now_s();
   Watch counting = watch;

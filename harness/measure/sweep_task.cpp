@@ -39,6 +39,7 @@ class Sweep {
       std::vector<Measurement> rows = rows_at(step);
       // Not before: the check would load the kernels, which is part of the first call's time.
       if (step == 0 && look_for_mistakes(Side::gpu)) rows = rows_at(step);
+      if (step == 0) add_faults_at_an_odd_size(rows);
       for (const Measurement& row : rows) send_({.kind = Message::Kind::row, .row = row});
       send_({.kind = Message::Kind::size_done, .row = marker});
     }
@@ -52,6 +53,22 @@ class Sweep {
   bool look_for_mistakes(Side side) {
     return mark_mistakes(rig_, workload_, canary_cases(workload_, job_.subject).front(), side, contenders_,
                          announcer(job_, job_.subject, job_.sizes.front(), send_));
+  }
+
+  // Powers of two never reach a kernel's tail. `rows` has one for each contender.
+  void add_faults_at_an_odd_size(std::vector<Measurement>& rows) {
+    if (!std::ranges::all_of(job_.sizes, [](Index size) { return (size & (size - 1)) == 0; })) return;
+    const CheckCase check = canary_cases(workload_, job_.subject).front();
+    const Announce announce = announcer(job_, job_.subject, job_.sizes.front(), send_);
+    Bench bench(rig_, workload_, request_for(workload_, job_.subject, check.size), check.source);
+    std::set<Kernel> tried;
+    for (std::size_t number = 0; number < contenders_.size(); ++number) {
+      const Contender& contender = contenders_[number];
+      if (!rows[number].is_timed() || !tried.insert(contender.kernel).second || !announce(rows[number]))
+        continue;
+      Measurement row = check_contender(bench, contender, check);
+      if (row.status == Status::wrong) rows.push_back(std::move(row));
+    }
   }
 
   void name_libraries() const {

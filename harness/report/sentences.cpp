@@ -77,11 +77,7 @@ std::vector<std::string> missing_rows(const Results& results, const Rows& rows, 
   };
   std::vector<Group> groups;
   for (const Measurement* row : rows.all()) {
-    if (row->status != status) continue;
-    // Without a GPU, the head of the output has said why already.
-    if (status == Status::skipped && !results.machine.gpu && !is_cpu_series(row->series) &&
-        (!results.recording || !is_gpu_series(row->series)))
-      continue;
+    if (row->status != status || was_never_expected(results, *row)) continue;
     auto group = std::find_if(groups.begin(), groups.end(),
                               [&](const Group& g) { return story(*g.first) == story(*row); });
     if (group == groups.end()) group = groups.insert(groups.end(), {row, {}, 0});
@@ -116,8 +112,12 @@ std::string cpu_text(const HostInfo& host) {
   return listed({host.name, host.threads == 1 ? tr("1 thread") : tr("{} threads", host.threads), host.isa});
 }
 
-std::string gpu_text(const Machine& machine) {
-  if (!machine.gpu) return tr("none, since {}", retranslated(machine.no_gpu_reason));
+std::string gpu_text(const Machine& machine, bool with_remedy) {
+  if (!machine.gpu) {
+    std::string reason = retranslated(machine.no_gpu_reason);
+    if (!with_remedy) reason.resize(std::min({reason.size(), reason.find("; "), reason.find("\uff1b")}));
+    return tr("none, since {}", reason);
+  }
   const DeviceInfo& device = *machine.gpu;
   const bool has_link = device.link_generation > 0 && !device.integrated;
   return listed({device.name, "CUDA " + device.cuda_runtime,

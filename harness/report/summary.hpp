@@ -47,7 +47,7 @@ std::string model_text(const Figures& error);
 
 std::string cpu_text(const HostInfo& host);
 /// Or why there is none.
-std::string gpu_text(const Machine& machine);
+std::string gpu_text(const Machine& machine, bool with_remedy = false);
 
 /// Whether the caches were warm.
 std::string cache_note(const Results& results);

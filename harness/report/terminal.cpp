@@ -37,6 +37,22 @@ std::string start_up_text(const Results& results) {
           : "");
 }
 
+// Without a GPU's times, the cost model can still answer.
+std::string predict_hint(const Results& results, const Subject& subject) {
+  const Rows rows(results, subject);
+  if (results.machine.gpu || rows.sizes().empty() ||
+      std::ranges::any_of(results.verdicts, [&](const Subject& other) { return other == subject; }))
+    return "";
+  const Measurement& row = *rows.fastest_at(rows.sizes().back());
+  const auto items = static_cast<double>(row.size);
+  const auto written = static_cast<double>(row.written_bytes);
+  return tr("For an estimate: {}",
+            fmt::format("breakeven predict --flops {:.4g} --bytes-in {:.4g} --bytes-out {:.4g} --sizes {}{}",
+                        row.flops / items, (static_cast<double>(row.bytes) - written) / items,
+                        written / items, row.size, row.dtype == "f64" ? " --dtype f64" : "")) +
+         "\n";
+}
+
 std::string verdict_tables_text(const Results& results) {
   Table best = verdict_table(results);
   Table serial = verdict_table(results, true);
@@ -97,7 +113,7 @@ std::string table_text(const Table& table, std::string_view indent) {
 
 std::string machine_text(const Results& results) {
   return fmt::format("CPU: {}\nGPU: {}\n", printable(cpu_text(results.machine.cpu)),
-                     printable(gpu_text(results.machine)));
+                     printable(gpu_text(results.machine, true)));
 }
 
 std::string comparison_text(const Results& results, std::size_t width) {
@@ -118,7 +134,8 @@ std::string comparison_text(const Results& results, std::size_t width) {
        {marks_note(results), cache_note(results), start_up_text(results), model_text(results.model)})
     text += paragraph(note, width);
   for (const Subject& subject : subjects)
-    text += "\n" + paragraph(tr("{}: {}", subject.label(), conclusion(results, subject)), width);
+    text += "\n" + paragraph(tr("{}: {}", subject.label(), conclusion(results, subject)), width) +
+            predict_hint(results, subject);
   return text;
 }
 

@@ -159,6 +159,20 @@ TEST(Reports, ChartEachSweptOption) {
               ::testing::ElementsAre("cpu/threads", "measured", "4", "0.25", "", "", ""));
 }
 
+TEST(Reports, TabulateASweptParameterAgainstTheSize) {
+  Results results;
+  for (const double block : {128.0, 256.0}) {
+    add_series(
+        results, "gpu/pageable", [=](double n) { return n / block; }, 0, 512, 1024);
+    add_series(
+        results, "gpu/kernel", [=](double n) { return 1e-3 * n / block; }, 0, 512, 1024);
+    for (Measurement& row : results.measurements) row.params.emplace("block", block);
+  }
+  const Table table = block_named<Table>(compose_report({results}), "toy-times-by-block");
+  ASSERT_EQ(table.rows.size(), 4);
+  EXPECT_THAT(table.rows[2], ::testing::ElementsAre("1K", "128", "8.00 s", "8.00 ms"));
+}
+
 TEST(Reports, OfSeveralRunsCompareTheirMachines) {
   Results slower = example();
   slower.machine.cpu.name = "Other CPU";
@@ -217,6 +231,21 @@ TEST(ReportCommand, WritesEveryFormAndSaysWhatIsMissingWithoutTheConverter) {
   for (const char* file : {"measurements.csv", "figures/toy-time.svg", "figures/toy-time.csv",
                            "figures/toy-time.tex", "tables/verdicts.tex"})
     EXPECT_NE(sandbox.read(std::string("a b/") + file), "");
+}
+
+TEST(ReportCommand, KeepsOnlyTheNamedWorkloads) {
+  const Sandbox sandbox;
+  Results results = example();
+  for (Measurement row : example().measurements) {
+    row.workload = "other";
+    results.measurements.push_back(row);
+  }
+  sandbox.write("results.json", results_text(results));
+  ASSERT_EQ(sandbox.run("report . --workloads other --formats md").status, 0);
+  EXPECT_THAT(sandbox.read("report.md"), AllOf(HasSubstr("other (f32"), ::testing::Not(HasSubstr("toy"))));
+  const Ending ending = sandbox.run("report . --workloads tyo");
+  EXPECT_EQ(ending.status, 2);
+  EXPECT_THAT(ending.err, AllOf(HasSubstr("unknown workload"), HasSubstr("toy")));
 }
 
 TEST(ReportCommand, NamesAFileThatIsCutShortOrNewer) {

@@ -171,6 +171,18 @@ TEST(Run, WithoutAGpuSaysWhyAndUsesTheShippedRecording) {
   EXPECT_EQ(results_text(sandbox.results("out/earlier-1/results.json")), results_text(results));
 }
 
+TEST(Run, TheRecordingServesANamedDefaultAndSaysAtOnceWhatItLacks) {
+  const Sandbox sandbox;
+  const Ending ending =
+      sandbox.run("run sum --sizes 512 --set block=128,256 --repeat 3 --no-probe --no-one-shot --out out");
+  EXPECT_THAT(ending.err, HasSubstr("The recording has no GPU times of sum (f32, block=128).\n"));
+  EXPECT_THAT(column(rows_of(sandbox.results(), "gpu/pinned"), &Measurement::source),
+              ElementsAre(Origin::measured, Origin::recorded));
+  const Ending other = sandbox.run("run sum --sizes 500 --repeat 3 --no-probe --no-one-shot --out out");
+  EXPECT_THAT(other.err, HasSubstr("of sum (f32) at these sizes (try --sizes 256.."));
+  EXPECT_THAT(other.out, HasSubstr("predict --flops 1 --bytes-in 4 --bytes-out 0.008 --sizes 500"));
+}
+
 TEST(Run, AgainstTakesAnotherRecording) {
   const Sandbox sandbox(Gpu::stand_in);
   ASSERT_EQ(sandbox.quick_run("sum --sizes 777 --series gpu/pageable").status, 0);

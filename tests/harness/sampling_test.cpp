@@ -115,7 +115,7 @@ class Search : public ::testing::Test {
 
  private:
   StandInRig rig_;
-  TestCase test_{*rig_.rig, "distance", 1 << 20};
+  TestCase test_{*rig_.rig, "distance", 1 << 21};
 };
 
 TEST_F(Search, FindsTheChunkAndTheStreamCount) {
@@ -136,6 +136,13 @@ TEST_F(Search, FindsTheSlotAndNeverMapsEverything) {
   EXPECT_EQ(best.chunk_items, 16384);
   EXPECT_EQ(best.threads, 8);
   EXPECT_EQ(best.mapped, Mapped::outputs);
+}
+
+TEST_F(Search, TriesSharedSlotsAndOwnOnes) {
+  for (const bool together : {false, true}) {
+    const auto time_s = [&](const Tuning& t) { return t.together == together ? 1 : 2; };
+    EXPECT_EQ(best_for("gpu/staged", {}, time_s).together, together);
+  }
 }
 
 TEST_F(Search, DoesNotTakeAStallOfTheStartForAGain) {

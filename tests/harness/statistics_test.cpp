@@ -161,6 +161,17 @@ TEST(Patterns, TurnsAndTiesBeforeTheLeadAreWithinTheInterval) {
   }
 }
 
+TEST(Patterns, SharpSizesThatFollowNoLineGiveNoSharpInterval) {
+  std::vector<Duel> duels;
+  for (const auto& [size, cpu_s] :
+       {std::pair{160.0, 0.97}, {176.0, 0.7}, {192.0, 0.93}, {224.0, 1.9}, {256.0, 1.05}})
+    duels.push_back({size, {std::vector(15, cpu_s)}, {std::vector(15, 1.0)}});
+  const Crossover found = find_crossover(duels);
+  ASSERT_EQ(found.outcome, Outcome::crossover);
+  EXPECT_EQ(found.low, 192);
+  EXPECT_EQ(found.high, 224);
+}
+
 TEST(Patterns, OneLuckySampleWinsNothing) {
   std::vector<Duel> duels;
   for (const double size : {1, 2, 4}) duels.push_back({size, {{1, 1, 1.01, 0.99, 1}}, {{2, 2, 0.01, 2, 2}}});

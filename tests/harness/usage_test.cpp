@@ -41,6 +41,7 @@ TEST(Usage, UnknownNamesGetTheNearestValidOne) {
 TEST(Usage, ImpossibleValuesAreRefused) {
   expect_refusals(2, {{"run sum --sizes 0", "too small"},
                       {"run sum --sizes -5", "too small"},
+                      {"run sum --sizes 50,000..5,000,000", "a comma parts two values"},
                       {"run sum --sizes 2^62", "too large"},
                       {"run sum --sizes ''", "needs a value"},
                       {"run pairwise --sizes 2^39", "the most is"},
@@ -85,6 +86,7 @@ TEST(Usage, InputsMustSuitTheWorkload) {
 
 TEST(Usage, AskingForAnAbsentGpuIsStatusThree) {
   expect_refusals(3, {{"run sum --series gpu/pinned", "no GPU to run on, since"},
+                      {"run sum --series gpu/pinned", "For a recorded GPU, add --against"},
                       {"run sum --streams 2,4", "no GPU to run on, since"},
                       {"run sum --device 0", "no GPU to run on, since"},
                       {"verify sum --series gpu", "no GPU to run on, since"},

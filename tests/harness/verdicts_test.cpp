@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "common/series_names.hpp"
 #include "harness/analysis/analysis.hpp"
 #include "harness/analysis/break_even.hpp"
+#include "harness/analysis/conditions.hpp"
 #include "harness/analysis/recorded.hpp"
 #include "tests/support/synthetic.hpp"
 
@@ -127,6 +129,11 @@ TEST(Verdicts, SayWhetherALargerSizeCouldChangeThem) {
               HasSubstr("would draw level at about 100,000,000 items"));
   EXPECT_THAT(judged(against_cpu([](double n) { return 20e-6 + 0.5e-9 * n; })).reason,
               HasSubstr("costs the GPU less than the CPU"));
+  Results stalled = against_cpu([](double n) { return 20e-6 + 0.3e-9 * n; });
+  for (Measurement& row : stalled.measurements) {
+    if (is_cpu_series(row.series) && row.size == 1 << 23) row.samples_s.assign(15, *(row.median_s = 0.016));
+  }
+  EXPECT_THAT(judged(stalled).reason, HasSubstr("Only measuring larger sizes can tell"));
   Results denser = against_cpu([](double n) { return 1.5e-9 * n; });
   for (Measurement& row : denser.measurements) row.flops *= std::sqrt(row.size);
   EXPECT_THAT(judged(denser).reason, HasSubstr("the operations per byte grow with it"));
@@ -237,6 +244,16 @@ TEST(Recorded, OnlyTheSameProblemIsTakenAndItIsLabelled) {
   EXPECT_EQ(verdict.source, Origin::recorded);
   EXPECT_EQ(verdict.outcome, Outcome::crossover);
   EXPECT_THAT(verdict.reason, HasSubstr("recorded on another machine"));
+}
+
+TEST(Recorded, AHostThatCouldNotFeedThatGpuGetsAWarning) {
+  Results results;
+  add_series(results, "gpu/pageable", [](double n) { return 20 * n / 50e9; });
+  for (Measurement& row : results.measurements) row.source = Origin::recorded;
+  results.limits["cpu_read_bytes_per_s"] = 60e9;
+  EXPECT_TRUE(condition_warnings(results).empty());
+  results.limits["cpu_read_bytes_per_s"] = 20e9;
+  EXPECT_THAT(condition_warnings(results), ::testing::ElementsAre(HasSubstr("memory can (20.0 GB/s)")));
 }
 
 }  // namespace

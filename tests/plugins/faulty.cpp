@@ -66,7 +66,7 @@ BREAKEVEN_WORKLOAD(.name = "faulty", .family = "test", .formula = "<b>y</b> = x 
                                    .kind = Parameter::Kind::choice,
                                    .choices = {"none", "nothing", "last", "nan", "offset", "crash", "hang",
                                                "error", "slow-plan", "narrow", "overlap", "input", "stream",
-                                               "stray"}}},
+                                               "stray", "tail"}}},
                    .plan = plan, .loop = BREAKEVEN_LOOP(right))
 #else
 BREAKEVEN_VARIANTS({"faulty", BREAKEVEN_REALS(as_asked)}, {"right", BREAKEVEN_REALS(right)})

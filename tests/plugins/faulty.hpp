@@ -21,7 +21,8 @@ enum class Fault : int {
   overlap,
   input,
   stream,
-  stray
+  stray,
+  tail
 };
 
 inline constexpr Index block = 256;
@@ -30,6 +31,7 @@ inline constexpr Index block = 256;
 template <class T>
 BREAKEVEN_HOST_DEVICE void element(Fault fault, const T* x, T* y, Index i, Index global, Index n) {
   if (fault == Fault::nothing || (fault == Fault::last && global == n - 1)) return;
+  if (fault == Fault::tail && global >= n / 8 * 8) return;
   y[i] = x[i] + static_cast<T>(fault == Fault::offset ? global % block : global);
   if (fault == Fault::nan && global == 77) y[i] = NAN;
   if (fault == Fault::narrow && global + 1 < n) y[i] += x[i + 1];

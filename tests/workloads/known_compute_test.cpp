@@ -1,6 +1,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "common/parameters.hpp"
 #include "tests/workloads/known_values.hpp"
 
 namespace breakeven::testing {
@@ -65,6 +66,15 @@ TEST_F(KnownValues, MandelbrotRoundsEveryOperationInTheWorkingPrecision) {
   };
   in_every_series<float, std::int32_t>("mandelbrot", 201, {}, {}, {}, sum_is(7012859));
   in_every_series<double, std::int32_t>("mandelbrot", 201, {}, {}, {}, sum_is(7010826));
+}
+
+TEST(BuiltIn, EveryWorkloadOnRealsHasBothPrecisions) {
+  const Catalogue built_in(std::vector<std::string>{});
+  ASSERT_GE(built_in.entries().size(), 16);
+  for (const Entry& entry : built_in.entries()) {
+    if (entry.workload->name == "histogram") continue;
+    EXPECT_EQ(dtypes_of(*entry.workload), (std::vector{Type::f32, Type::f64})) << entry.workload->name;
+  }
 }
 
 }  // namespace

@@ -45,6 +45,17 @@ INSTANTIATE_TEST_SUITE_P(
         Mistake{"input", "writes to its input 'x'"}),
     [](const auto& test) { return test.param.fault; });
 
+TEST(ALostTail, IsFoundByARunAtPowersOfTwoAndShownWithItsPattern) {
+  const Sandbox sandbox;
+  const Ending ran = sandbox.quick_run("faulty --sizes 1K,2K --set fault=tail --series cpu/simd");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("WRONG cpu/simd (faulty) at size 129"), HasSubstr("only the tail")));
+  const Ending verified =
+      sandbox.run("verify faulty --dtype f32 --set fault=tail --series cpu/simd --plugin " +
+                  shell_word(plugin_folder().string()));
+  EXPECT_THAT(verified.out, HasSubstr("only the tail"));
+}
+
 class Streams : public DeviceTest {};
 
 TEST_F(Streams, AKernelOnAnotherStreamIsRefused) {

@@ -33,6 +33,11 @@ TEST_P(Modes, AreRightWithAnUnevenLastChunk) {
       const Measurement row = test.check(contender, tuning(mapped));
       EXPECT_EQ(row.status, Status::ok) << row.series << ": " << row.reason;
       if (!has_routes) break;
+      if (row.series != "gpu/staged") continue;
+      Tuning together = tuning(mapped);
+      together.together = true;
+      const Measurement other = test.check(contender, together);
+      EXPECT_EQ(other.status, Status::ok) << "together: " << other.reason;
     }
   }
 }

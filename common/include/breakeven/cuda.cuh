@@ -99,7 +99,7 @@ std::string library_version(GetProperty get_property) {
   std::string version;
   for (const libraryPropertyType part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
     int number = 0;
-    get_property(part, &number);
+    if (get_property(part, &number) != 0) return "unknown";
     version += (version.empty() ? "" : ".") + std::to_string(number);
   }
   return version;

@@ -32,9 +32,7 @@ Plot::Line roof(Key key, const std::string& label, double rate, double peak, dou
 
 Chart roofline_chart(const Results& results, const std::string& dtype) {
   Plot plot{intensity_axis(), {tr("operations per second"), Quantity::flop_rate}};
-  const std::pair<Key, RowFilter> sides[] = {{{tr("best CPU"), styles::best_cpu}, on_cpu},
-                                             {key_of(kernel_only()), kernel_only().allows},
-                                             {key_of(end_to_end()), end_to_end().allows}};
+  const auto sides = main_sides();
   for (const auto& side : sides) plot.lines.push_back({.key = side.first, .joined = false});
   std::vector<std::string> numbered;
   double least = 0.1;
@@ -43,13 +41,13 @@ Chart roofline_chart(const Results& results, const std::string& dtype) {
     const Rows rows(results, subject);
     const Measurement* any = rows.sizes().empty() ? nullptr : rows.fastest_at(rows.sizes().back());
     if (subject.dtype != dtype || any == nullptr || any->flops <= 0 || any->bytes <= 0) continue;
-    const double intensity = any->flops / static_cast<double>(any->bytes);
+    const double intensity = flops_per_byte(*any);
     least = std::min(least, intensity / 2);
     most = std::max(most, intensity * 2);
     std::string number = std::to_string(numbered.size() + 1);
     numbered.push_back(number + " " + std::string(trimmed(stem_of(results, subject))));
     // The three points lie above one another, so one number serves them all.
-    for (const std::size_t i : {1, 0, 2}) {
+    for (const std::size_t i : {2, 0, 1}) {
       const Measurement* row = rows.fastest_at(any->size, sides[i].second);
       if (row == nullptr) continue;
       plot.lines[i].points.push_back(
@@ -64,7 +62,7 @@ Chart roofline_chart(const Results& results, const std::string& dtype) {
   if (numbered.empty() || cpu_peak == 0) return {};
   plot.lines.push_back(roof({tr("the CPU's limit"), styles::best_cpu}, "CPU",
                             figure(results.limits, "cpu_read_bytes_per_s"), cpu_peak, least, most));
-  plot.lines.push_back(roof({tr("the GPU's limit"), plot.lines[1].key.style, source}, "GPU",
+  plot.lines.push_back(roof({tr("the GPU's limit"), plot.lines[2].key.style, source}, "GPU",
                             figure(gpu, "gpu_copy_bytes_per_s"), gpu_peak, least, most));
   plot.lines.push_back(roof({tr("the bus's limit"), styles::end_to_end, source}, tr("bus"),
                             figure(gpu, "upload_bytes_per_s"), gpu_peak, least, most));
@@ -83,8 +81,7 @@ Chart measured_intensity_chart(const Results& results, const IntensitySweep& swe
   std::map<double, std::vector<double>> by_intensity;
   for (const Rows& rows : sweep.subjects) {
     const Measurement& any = *rows.all().front();
-    std::vector<double>& speed_ups = by_intensity[any.flops / static_cast<double>(any.bytes)] =
-        std::vector<double>(sizes.size());
+    std::vector<double>& speed_ups = by_intensity[flops_per_byte(any)] = std::vector<double>(sizes.size());
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       const Measurement* cpu = rows.fastest_at(sizes[i], on_cpu);
       const Measurement* gpu = rows.fastest_at(sizes[i], end_to_end().allows);

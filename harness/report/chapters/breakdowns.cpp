@@ -20,9 +20,7 @@ Bars contender_bars(const Results& results, const Rows& rows, Index size, Axis a
                     const std::function<void(const Measurement&, Bars::Row&)>& fill) {
   Bars bars{.x = std::move(axis), .has_legend = false};
   for (const Measurement* row : rows.at(size)) {
-    const bool is_absent =
-        row->status == Status::skipped && !is_cpu_series(row->series) && !results.machine.gpu;
-    if (is_absent || is_one_shot(row->series)) continue;
+    if (lacks_gpu(results, *row) || is_one_shot(row->series)) continue;
     Bars::Row& line = bars.rows.emplace_back(
         Bars::Row{.label = rows.name_of(*row), .text = status_text({row}), .source = row->source});
     if (row->is_timed()) fill(*row, line);

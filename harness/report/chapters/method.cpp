@@ -1,4 +1,4 @@
-// The machine, and how this run measured on it.
+// How this run measured.
 #include "common/language.hpp"
 #include "common/series_names.hpp"
 #include "common/text.hpp"
@@ -23,8 +23,7 @@ struct Effort {
 Effort effort_of(const Results& results) {
   Effort effort;
   for (const Measurement& row : results.measurements) {
-    // The rows of a GPU that is not there were never meant to run.
-    if (row.status == Status::skipped && !is_cpu_series(row.series) && !results.machine.gpu) continue;
+    if (lacks_gpu(results, row)) continue;
     ++effort.by_status.at(static_cast<std::size_t>(row.status));
     if (!row.is_timed()) continue;
     effort.fewest_samples = effort.rows++ == 0 ? std::ssize(row.samples_s)
@@ -82,7 +81,8 @@ void add_measuring(Document& document, const Results& results, const Effort& eff
                 bytes_text(static_cast<double>(results.machine.cpu.cache_bytes))),
        has_verdict(one_shot()) ? tr("Start-up, allocation and planning count only in the one-shot series, "
                                     "where each sample is a new process.")
-                               : tr("Start-up, allocation and planning are not in the times.")}));
+                               : tr("Start-up, allocation and planning are not in the times."),
+       tr("In sizes, K, M and G are powers of 1024.")}));
   document.add(clock_table(results));
   document.say(sentences(
       {tr("Before it was timed, each series was checked at each size against a reference, within one error "
@@ -109,47 +109,6 @@ void add_measuring(Document& document, const Results& results, const Effort& eff
 }
 
 }  // namespace
-
-void add_set_up(Document& document, const Results& results) {
-  Table table{.caption = tr("The machine and the build."),
-              .columns = {{tr("item"), false}, {tr("in this run"), false}},
-              .name = "set-up"};
-  const auto add = [&](const std::string& item, const std::string& value) {
-    if (!trimmed(value).empty()) table.rows.push_back({item, value});
-  };
-  const auto add_gpu = [&](const std::string& item, const Machine& machine) {
-    add(item, gpu_text(machine));
-    if (!machine.gpu) return;
-    add(tr("GPU memory size"), bytes_text(static_cast<double>(machine.gpu->memory_bytes)));
-    add(tr("driver"), machine.gpu->driver);
-  };
-  const Machine& machine = results.machine;
-  if (!results.imported) {
-    add("CPU", cpu_text(machine.cpu));
-    add(tr("host memory size"), bytes_text(static_cast<double>(machine.cpu.memory_bytes)));
-    add(tr("system"), machine.cpu.system);
-    add(tr("CPU governor"), machine.cpu.governor);
-    add_gpu("GPU", machine);
-  }
-  if (results.recording) add_gpu(tr("{} (recorded)", "GPU"), results.recording->machine);
-  for (const auto& [name, value] : machine.build) add(std::string(translated(name)), retranslated(value));
-  for (const std::string& input : results.inputs) add(tr("data"), retranslated(input));
-  if (results.inputs.empty() && results.prediction.empty() && !results.measurements.empty())
-    add(tr("data"), tr("generated from seed {}", results.seed));
-  if (results.nodes.empty()) add(tr("date"), results.date);
-  for (Index node = 1; node <= std::ssize(results.nodes); ++node) {
-    std::vector<std::string> names;
-    for (const Measurement& row : results.measurements) {
-      if (row.node == node && (names.empty() || names.back() != row.workload)) names.push_back(row.workload);
-    }
-    if (!names.empty()) add(tr("node {}", node), tr("{}: {}", results.nodes[node - 1].date, listed(names)));
-  }
-  add("breakeven", results.version);
-  document.add(Heading{1, tr("Set-up")});
-  if (!results.command.empty()) document.say(tr("This command repeats the run:"));
-  document.add(Paragraph{results.command, Paragraph::Kind::code});
-  document.add(table);
-}
 
 void add_method(Document& document, const Results& results) {
   const Effort effort = effort_of(results);

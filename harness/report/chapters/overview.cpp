@@ -64,7 +64,8 @@ void add_overview(Document& document, const Results& results) {
   add_verdicts(true, "verdicts against serial",
                tr("Who wins against the serial CPU, a baseline that flatters the GPU."));
   document.refer_to_figures();
-  for (const Subject& subject : results.verdicts.empty() ? subjects : std::vector<Subject>())
+  for (const Subject& subject :
+       results.verdicts.empty() || subjects.size() == 1 ? subjects : std::vector<Subject>())
     document.say(tr("{}: {}", subject.label(), conclusion(results, subject)));
 }
 

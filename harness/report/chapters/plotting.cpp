@@ -62,10 +62,14 @@ Key key_of(const Scenario& scenario, std::size_t number) {
   return {tr("GPU, {}", title_of(scenario)), known.at(scenario.name)};
 }
 
+std::array<std::pair<Key, RowFilter>, 3> main_sides() {
+  return {{{{tr("best CPU"), styles::best_cpu}, on_cpu},
+           {key_of(end_to_end()), end_to_end().allows},
+           {key_of(kernel_only()), kernel_only().allows}}};
+}
+
 RowFilter like(const Measurement& row) {
-  return [&row](const Measurement& other) {
-    return other.series == row.series && other.variant == row.variant && other.setting == row.setting;
-  };
+  return [&row](const Measurement& other) { return same_contender(row, other); };
 }
 
 std::vector<const Measurement*> contenders_in(const Rows& rows, const RowFilter& filter) {
@@ -73,7 +77,7 @@ std::vector<const Measurement*> contenders_in(const Rows& rows, const RowFilter&
   for (const Measurement* row : rows.all()) {
     if (row->is_timed() && filter(*row) &&
         std::none_of(found.begin(), found.end(),
-                     [&](const Measurement* other) { return like(*row)(*other); }))
+                     [&](const Measurement* other) { return same_contender(*row, *other); }))
       found.push_back(row);
   }
   return found;
@@ -86,9 +90,7 @@ std::vector<std::string> missing_notes(const Results& results, const Rows& rows,
     std::set<Index> sizes;
     const Measurement* example = nullptr;
     for (const Measurement* row : rows.all()) {
-      const bool lacks_gpu = !is_cpu_series(row->series) && !results.machine.gpu &&
-                             !(results.recording && is_gpu_series(row->series));
-      if (row->status != status || !filter(*row) || (status == Status::skipped && lacks_gpu)) continue;
+      if (row->status != status || !filter(*row) || was_never_expected(results, *row)) continue;
       names.insert(rows.name_of(*row));
       sizes.insert(row->size);
       example = row;

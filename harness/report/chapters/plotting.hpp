@@ -23,6 +23,9 @@ Plot::Point time_point(double x, const Measurement& row);
 /// The key of the line for a scenario's GPU series. `number` tells those of imported timings apart.
 Key key_of(const Scenario& scenario, std::size_t number = 0);
 
+/// The best CPU, the GPU end to end, and its kernel alone.
+std::array<std::pair<Key, RowFilter>, 3> main_sides();
+
 /// The same series, variant and setting.
 RowFilter like(const Measurement& row);
 

@@ -1,4 +1,4 @@
-// A chart for each option and parameter that was given several values.
+// A chart for each option and parameter that was given several values, and a table for each such parameter.
 #include <cmath>
 
 #include "common/language.hpp"
@@ -78,9 +78,7 @@ Chart parameter_chart(const Results& results, const Subject& shared, const std::
   Chart chart{
       shared.workload + " by " + parameter,
       tr("Time against {} for {} at {}.", parameter, shared.label(), size_with_unit(results, shared, *size))};
-  const std::pair<Key, RowFilter> sides[] = {{{tr("best CPU"), styles::best_cpu}, on_cpu},
-                                             {key_of(end_to_end()), end_to_end().allows},
-                                             {key_of(kernel_only()), kernel_only().allows}};
+  const auto sides = main_sides();
   for (const auto& side : sides) plot.lines.push_back({side.first});
   for (const auto& member : family) {
     const auto& [value, rows] = member;
@@ -104,6 +102,31 @@ Chart parameter_chart(const Results& results, const Subject& shared, const std::
   return chart;
 }
 
+Table parameter_table(const Results& results, const Subject& shared, const std::string& parameter,
+                      const Family& family) {
+  constexpr std::size_t most_rows = 32;
+  if (family.size() < 2) return {};
+  const auto sides = main_sides();
+  Table table{.caption = sentences(
+                  {tr("Median times of {} by size and {}.", shared.label(), parameter), marks_note(results)}),
+              .columns = {{unit_of(results, shared)}, {parameter}},
+              .name = shared.workload + " times by " + parameter};
+  for (const auto& side : sides) table.columns.push_back({side.first.name});
+  for (const Index size :
+       chosen_sizes(family.begin()->second.sizes(), std::max<std::size_t>(2, most_rows / family.size()))) {
+    for (const auto& [value, rows] : family) {
+      std::vector<std::string>& cells = table.rows.emplace_back(1, count_text(size));
+      cells.push_back(std::visit([](const auto& held) { return fmt::format("{}", held); }, value));
+      for (const auto& side : sides) {
+        const Measurement* row = rows.fastest_at(size, side.second);
+        cells.push_back(row != nullptr ? marked(seconds_text(time_of(*row)), row->source) : "");
+      }
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
 }  // namespace
 
 void add_sweeps(Document& document, const Results& results) {
@@ -121,8 +144,10 @@ void add_sweeps(Document& document, const Results& results) {
       family.second.emplace(value, rows);
     }
   }
-  for (const auto& [key, family] : families)
+  for (const auto& [key, family] : families) {
     document.add(parameter_chart(results, family.first, key.first, family.second));
+    document.add(parameter_table(results, family.first, key.first, family.second));
+  }
 }
 
 }  // namespace breakeven

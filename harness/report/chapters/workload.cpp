@@ -31,7 +31,7 @@ Table statistics_table(const Results& results, const Rows& rows, const std::vect
                           {tr("tuning"), false}}};
   for (const Index size : sizes) {
     for (const Measurement* row : rows.at(size)) {
-      if (row->status == Status::skipped && !is_cpu_series(row->series) && !results.machine.gpu) continue;
+      if (lacks_gpu(results, *row)) continue;
       std::vector<std::string>& cells =
           table.rows.emplace_back(std::vector{count_text(size), rows.name_of(*row), status_text({row})});
       const auto time = [&](std::optional<double> seconds) {

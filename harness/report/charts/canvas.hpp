@@ -10,7 +10,7 @@ namespace breakeven {
 /// Text that stays text in HTML and SVG, within attributes too.
 std::string escaped(std::string_view text);
 
-/// "name, recorded", where it is.
+/// "name (recorded)", where it is.
 std::string name_with_source(const std::string& name, Origin source);
 
 class Canvas {

@@ -17,11 +17,6 @@ std::string column_for(const Axis& axis) {
   return axis.label + units[static_cast<int>(axis.quantity)];
 }
 
-std::string source_name(Origin source) {
-  constexpr const char* sources[] = {"measured", "recorded", "predicted"};
-  return sources[static_cast<int>(source)];
-}
-
 std::string digits_of(double value) {
   return value == std::floor(value) && value < 1e15 ? fmt::format("{:.0f}", value)
                                                     : fmt::format("{:.6g}", value);
@@ -32,7 +27,7 @@ Numbers numbers_of(const Plot& plot) {
   for (const Plot::Line& line : plot.lines) {
     for (const Plot::Point& point : line.points) {
       const bool has_interval = point.high > point.low;
-      rows.push_back({line.key.name, source_name(line.key.source), digits_of(point.x), digits_of(point.y),
+      rows.push_back({line.key.name, name_of(line.key.source), digits_of(point.x), digits_of(point.y),
                       has_interval ? digits_of(point.low) : "", has_interval ? digits_of(point.high) : "",
                       point.label});
     }
@@ -44,7 +39,7 @@ Numbers numbers_of(const Bars& bars) {
   Numbers rows = {{"row", "series", "source", "start", column_for(bars.x), "note"}};
   for (const Bars::Row& row : bars.rows) {
     for (const Bars::Bar& bar : row.bars)
-      rows.push_back({row.label, bars.keys[bar.key].name, source_name(row.source), digits_of(bar.start),
+      rows.push_back({row.label, bars.keys[bar.key].name, name_of(row.source), digits_of(bar.start),
                       digits_of(bar.end - bar.start), row.text});
     if (row.bars.empty()) rows.push_back({row.label, "", "", "", "", row.text});
   }
@@ -55,7 +50,7 @@ Numbers numbers_of(const WinnerMap& map) {
   Numbers rows = {{column_for(map.x), column_for(map.y), "source", "speed_up"}};
   for (std::size_t y = 0; y < map.ys.size(); ++y) {
     for (std::size_t x = 0; x < map.xs.size(); ++x)
-      rows.push_back({digits_of(map.xs[x]), digits_of(map.ys[y]), source_name(map.source),
+      rows.push_back({digits_of(map.xs[x]), digits_of(map.ys[y]), name_of(map.source),
                       map.speed_ups[y][x] > 0 ? digits_of(map.speed_ups[y][x]) : ""});
   }
   return rows;

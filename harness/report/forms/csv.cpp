@@ -28,8 +28,6 @@ std::string number_cell(std::optional<double> value) {
 
 std::vector<std::string> cells_of(const Measurement& row, std::size_t run,
                                   const std::set<std::string>& parameters) {
-  constexpr const char* sources[] = {"measured", "recorded", "predicted"};
-  constexpr const char* statuses[] = {"ok", "skipped", "wrong", "failed"};
   std::vector<std::string> cells = {std::to_string(run), row.workload, row.dtype};
   for (const std::string& name : parameters) {
     const auto value = row.params.find(name);
@@ -47,8 +45,8 @@ std::vector<std::string> cells_of(const Measurement& row, std::size_t run,
                              row.series,
                              row.variant,
                              row.setting,
-                             sources[static_cast<int>(row.source)],
-                             statuses[static_cast<int>(row.status)],
+                             name_of(row.source),
+                             name_of(row.status),
                              std::to_string(samples.size()),
                              row.is_timed() ? number_cell(row.median_s) : "",
                              row.is_timed() ? number_cell(mean(samples)) : "",

@@ -1,35 +1,14 @@
-// `analyze` and `predict`: verdicts without a measurement of our own.
-#include "common/files/timings.hpp"
 #include "common/parameters.hpp"
 #include "common/quantities.hpp"
 #include "common/results_file.hpp"
 #include "common/text.hpp"
-#include "harness/analysis/analysis.hpp"
 #include "harness/analysis/prediction.hpp"
 #include "harness/analysis/what_if.hpp"
 #include "harness/cli/commands.hpp"
-#include "harness/cli/run_folder.hpp"
 #include "harness/report/terminal.hpp"
 
 namespace breakeven {
 namespace {
-
-int present(Results results, const Options& options, std::string (*text)(const Results&, std::size_t)) {
-  const Language language = parse_language(options.lang);
-  analyse(results);
-  if (results.verdicts.empty()) throw UsageError("no size has times of both a CPU and a GPU series");
-  std::optional<RunFolder> folder;
-  if (!options.out.empty()) folder.emplace(options.out, language).save(results);
-  if (options.json) {
-    print(verdicts_text(results));
-  } else {
-    show(results, language, text);
-  }
-  if (folder)
-    tell(
-        fmt::format("Report: {}  Data: {}", folder->report_path().string(), folder->results_path().string()));
-  return 0;
-}
 
 double per_item(const char* option, const std::string& text) {
   if (text.empty())
@@ -111,22 +90,6 @@ std::vector<Index> predicted_sizes(const Options& options, double item_bytes, do
 }
 
 }  // namespace
-
-int analyze_command(const Options& options) {
-  if (options.files.size() != 1) throw UsageError("analyze takes one file of timings");
-  Timings timings = read_timings(options.files.front(), options.unit, read_options(options).decimal);
-  tell("Read " + timings.description);
-  Results results = blank_results(options);
-  results.imported = true;
-  results.inputs = {timings.description};
-  results.measurements = std::move(timings.rows);
-  if (std::any_of(results.measurements.begin(), results.measurements.end(),
-                  [](const Measurement& row) { return row.samples_s.size() == 1; }))
-    add_warning(results,
-                "With one sample per size there can be no statistical interval. Time each size five times or "
-                "more, and give each time a row.");
-  return present(results, options, every_verdict_text);
-}
 
 int predict_command(const Options& options) {
   const Figures counts = {{"flops", per_item("--flops", options.flops)},
