@@ -56,11 +56,12 @@ class ThreadPool::Team final : public Workers {
     const auto body = [&](Index number) {
       const int lane = tbb::this_task_arena::current_thread_index();
       if (seats != nullptr) seats->take(lane);
-      task(number, lane);
+      if (number < tasks) task(number, lane);
     };
     arena_.execute([&] {
       if (schedule == Schedule::fixed) {
-        tbb::parallel_for(Index{0}, tasks, body, tbb::static_partitioner{});
+        // A thread that gets no task soon goes to sleep, and then each call pays for waking it.
+        tbb::parallel_for(Index{0}, std::max<Index>(tasks, threads_), body, tbb::static_partitioner{});
       } else {
         tbb::parallel_for(Index{0}, tasks, body, tbb::simple_partitioner{});
       }

@@ -114,21 +114,25 @@ GpuTimes Model::gpu(const Work& work, Efficiency efficiency) const {
   const double fixed_s = launch_s + 2 * figure(gpu_.figures, "bus_latency_s");
   times.overlapped_s = fixed_s + std::max(bus_s, working_s);
 
-  // The bus has nothing to carry while the first slot is filled.
+  // The bus has nothing to carry while the first slot is filled and the last one emptied.
   const bool together = moved < staging::apart_from_bytes;
   const double threads = together ? staging::threads_together(moved, gpu_host_threads_) : gpu_host_threads_;
   const double one_thread_rate = efficiency.memory * last_rate(curve("cpu_copy_1_thread")) / 2;
   const double team_rate =
       std::min(threads * one_thread_rate, efficiency.memory * last_rate(curve("cpu_copy")) / 2);
   const double staging_s = moved / team_rate;
-  const double forking_s = together && threads > 1 ? figure(gpu_.figures, "fork_join_s") : 0;
-  const double filling_s = together ? std::min(moved, staging::shared_slot_bytes(moved)) / team_rate
+  // The curves go by working set, which is twice what is copied.
+  const auto slot_s = [&](double bytes) {
+    const double part = std::min(1.0, staging::shared_slot_bytes(moved) / moved);
+    return copy_s(threads > 1 ? "cpu_copy" : "cpu_copy_1_thread", 2 * part * bytes);
+  };
+  const double filling_s = together ? slot_s(work.upload_bytes) + slot_s(work.download_bytes)
                                     : staging::own_slot_bytes / one_thread_rate;
   const double flowing_s =
       work.rereads ? copy_s("pinned_upload", work.upload_bytes) + enqueue_s + times.kernel_s +
                          copy_s("pinned_download", work.download_bytes)
                    : fixed_s + std::max({bus_s / staged_bus_share, working_s, staging_s - filling_s});
-  times.staged_s = 2 * forking_s + filling_s + flowing_s;
+  times.staged_s = filling_s + flowing_s;
   return times;
 }
 

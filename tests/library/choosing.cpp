@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <random>
+#include <thread>
 
 namespace {
 using namespace breakeven;
@@ -43,6 +45,8 @@ std::vector<double> medians_s(const std::vector<Runner>& runners, Arrays& arrays
     for (std::size_t turn = 0; turn < runners.size(); ++turn) {
       const std::size_t r = (turn + round) % runners.size();
       const auto call = [&] { arrays.pass_to(runners[r]); };
+      // Until the last runner's threads have stopped spinning.
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
       try {
         for (double warm_s = 0; warm_s < 4e-3;) warm_s += elapsed_s(call);
         // Short calls are batched, past the clock's own cost.
@@ -68,6 +72,8 @@ std::vector<double> medians_s(const std::vector<Runner>& runners, Arrays& arrays
 
 int main(int argc, char** argv) {
   if (argc < 4) return std::fputs("usage: breakeven_choosing RESULTS.json WORKLOAD SIZE...\n", stderr), 2;
+  // As in a run. Otherwise OpenBLAS's idle threads hold the cores for a tenth of a second after each call.
+  setenv("OPENBLAS_THREAD_TIMEOUT", "23", 0);
   const std::string workload = argv[2];
   const std::vector<std::string> fixed = {
       "", "cpu/simd", "cpu/threads", "cpu/library", "gpu/pageable", "gpu/staged"};
