@@ -8,7 +8,7 @@ out=$(realpath "$2")
 shift 2
 cd "$(dirname "$0")/.."
 catalogue=(run --all --set "pairwise.dim=128,512" --out "$out")
-# OpenBLAS takes a CPU that is newer than itself for a far older one, which would flatter our own gemm.
+# On some virtual machines OpenBLAS takes the CPU for an older one, which would flatter our own gemm.
 if [[ $("$bin/breakeven" doctor || true) == *OPENBLAS_CORETYPE=SkylakeX* ]]; then export OPENBLAS_CORETYPE=SkylakeX; fi
 
 stage_catalogue() {
@@ -23,7 +23,7 @@ stage_larger() {
 stage_limits() {
   "$bin/breakeven" run --all --from 2G --up-to 2G,pairwise=256M,knn=256M,poly=512M,fft=256M --set distance.dim=2,128 \
     --set poly.degree=512 --series cpu/threads,cpu/library,gpu/kernel,gpu/resident,gpu/staged,gpu/pinned,gpu/streams --no-refine \
-    --budget 170s --out "$out/limits" >/dev/null 2>&1
+    --budget 200s --out "$out/limits" >/dev/null 2>&1
   python3 tests/targets.py "$out/limits/results.json" >"$out/limits/targets.md"
   python3 -m peers "$out/limits/results.json" >"$out/limits/peers.md"
 }

@@ -5,17 +5,25 @@
 namespace breakeven {
 namespace {
 
-// How long work went on after a call had ended. Zero if that cannot be told from waiting for nothing.
-double left_running_s(gpu::Device& device) {
-  const double first_s = elapsed_s([&] { device.wait_for_all(); });
-  const double idle_s = elapsed_s([&] { device.wait_for_all(); });
-  return first_s > 200e-6 + 4 * idle_s ? first_s : 0;
+double waiting_for_all_s(gpu::Device& device) {
+  return elapsed_s([&] { device.wait_for_all(); });
 }
 
-// One stall of the host looks the same, so it takes three calls in a row.
+// How long work went on after a call had ended. Zero if a kernel that was waited for leaves as long a wait,
+// as it can on a shared GPU or under a debugging tool.
+double left_running_s(gpu::Device& device) {
+  constexpr double least_s = 200e-6;
+  const double left_s = waiting_for_all_s(device);
+  if (left_s <= least_s) return 0;
+  device.hold(0, device.stream(0));
+  device.wait(device.stream(0));
+  return left_s > least_s + 4 * waiting_for_all_s(device) ? left_s : 0;
+}
+
+// A stall of the host looks the same, so it takes six calls in a row.
 void refuse_stray_work(gpu::Device& device, Series& series) {
   double left_s = left_running_s(device);
-  for (int again = 0; again < 2 && left_s > 0; ++again) {
+  for (int again = 0; again < 5 && left_s > 0; ++again) {
     series.restore();
     series.call();
     left_s = left_running_s(device);

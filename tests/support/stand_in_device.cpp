@@ -142,6 +142,7 @@ void StandInDevice::launch(Kernel kernel, const Chunk& chunk) {
   }
   const bool stalls = script.stall_period > 0 && counts.launches % script.stall_period == 0;
   const double slowdown = (stalls ? 100 : 1) / script.clock_share;
+  unchecked_ = true;
   const double stray_s = script.stray_s;
   enqueue(stray_s > 0 ? stream(-1) : gpu::Stream{chunk.stream}, kernel_engine_s_,
           slowdown * (1e-6 + static_cast<double>(chunk.items) * script.item_s), [=] {
@@ -153,6 +154,7 @@ void StandInDevice::launch(Kernel kernel, const Chunk& chunk) {
 
 void StandInDevice::hold(double seconds, gpu::Stream stream) {
   const std::lock_guard lock(mutex_);
+  unchecked_ = true;
   enqueue(stream, kernel_engine_s_, seconds, [] {});
 }
 
@@ -178,6 +180,8 @@ void StandInDevice::wait(gpu::Stream stream) {
 }
 
 void StandInDevice::wait_for_all() {
+  if (std::exchange(unchecked_, false))
+    std::this_thread::sleep_for(std::chrono::duration<double>(script.checking_s));
   std::for_each(streams_.rbegin(), streams_.rend(), [this](auto& entry) { wait({&entry.second}); });
 }
 

@@ -24,6 +24,8 @@ class StandInDevice final : public gpu::Device {
     Index failing_launch = 0;
     /// Kernels go to a stream of their own, and take this long on the host's clock.
     double stray_s = 0;
+    /// After any kernel, the next wait for the whole device takes this long, as under compute-sanitizer.
+    double checking_s = 0;
     /// Of the highest clock. Below 1, the GPU is throttled and its kernels take longer.
     double clock_share = 1;
     /// Every so many launches, one takes a hundred times as long.
@@ -115,6 +117,7 @@ class StandInDevice final : public gpu::Device {
   std::map<Index, Mark> events_;
   double host_s_ = 0;
   std::array<double, 3> copy_engine_s_{};
+  bool unchecked_ = false;
   double kernel_engine_s_ = 0;
 };
 

@@ -73,6 +73,12 @@ TEST_F(Streams, AKernelOnAnotherStreamIsRefused) {
   }
 }
 
+TEST(ASlowWaitForTheDevice, IsNotBlamedOnTheKernel) {
+  const StandInRig stand_in({.checking_s = 0.01});
+  const Measurement row = TestCase(*stand_in.rig, "axpy", 1000).check("gpu/resident");
+  EXPECT_EQ(row.status, Status::ok) << row.reason;
+}
+
 TEST_F(Streams, TenMillisecondsThatNobodyWaitsForAreNeverTimedAsALaunch) {
   const StandInRig stand_in({.stray_s = 0.01});
   TestCase test(on_real_gpu ? rig() : *stand_in.rig, "faulty", 1000, {{"fault", "stray"}});
