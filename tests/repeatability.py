@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 RUNS = 5
-OPTIONS = "--from 48K --up-to 4M --series cpu,gpu/pinned,gpu/streams,gpu/zero-copy --budget 9.5s".split()
+OPTIONS = ["--from", "48K", "--up-to", "4M", "--series", "cpu,gpu/pinned,gpu/streams,gpu/zero-copy", "--budget", "9.5s"]
 
 
 def crossovers(program, workload, folders):

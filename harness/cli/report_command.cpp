@@ -31,7 +31,12 @@ void keep_named_workloads(const Options& options, std::vector<Results>& runs) {
   const std::vector<std::string> names = split(join(options.workloads, ","), ',');
   std::set<std::string> known;
   for (Results& results : runs) {
-    for (const Measurement& row : results.measurements) known.insert(row.workload);
+    for (const Subject& subject : subjects_of(results)) {
+      known.insert(subject.workload);
+      if (std::ranges::count(names, subject.workload) > 0) continue;
+      std::erase_if(results.warnings,
+                    [&](const std::string& text) { return text.starts_with(subject.label()); });
+    }
     std::erase_if(results.measurements,
                   [&](const Measurement& row) { return std::ranges::count(names, row.workload) == 0; });
   }

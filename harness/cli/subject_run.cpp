@@ -125,9 +125,9 @@ class SubjectRun {
               share);
   }
 
-  // Nobody asked for these sizes, so those that the budget leaves out are not mentioned.
-  void add_sizes(std::vector<Index> sizes, double share) {
-    std::sort(sizes.begin(), sizes.end());
+  // In their order, so that a tight budget serves the headline first. Nobody asked for these sizes, so those
+  // that it leaves out are not mentioned.
+  void add_sizes(const std::vector<Index>& sizes, double share) {
     std::vector<Measurement> rows;
     sweep(sizes, share, 0, [&](const Message& message) {
       if (message.kind == Message::Kind::row && message.row)

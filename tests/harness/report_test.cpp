@@ -240,6 +240,7 @@ TEST(ReportCommand, KeepsOnlyTheNamedWorkloads) {
     row.workload = "other";
     results.measurements.push_back(row);
   }
+  add_warning(results, toy.label() + " passed its limit.");
   sandbox.write("results.json", results_text(results));
   ASSERT_EQ(sandbox.run("report . --workloads other --formats md").status, 0);
   EXPECT_THAT(sandbox.read("report.md"), AllOf(HasSubstr("other (f32"), ::testing::Not(HasSubstr("toy"))));

@@ -18,15 +18,16 @@ Axis intensity_axis() {
   return {tr("operations per byte")};
 }
 
-Plot::Line roof(Key key, const std::string& label, double rate, double peak, double least, double most) {
+// Lines without markers look alike in greyscale, so each has a label, where it reaches `label_rate`.
+Plot::Line roof(Key key, const std::string& label, double rate, double peak, double label_rate, double least,
+                double most) {
   Plot::Line line{.key = std::move(key), .marked = false};
   if (rate <= 0 || peak <= 0) return line;
-  for (const double intensity : {least, std::clamp(peak / rate, least, most), most})
-    line.points.push_back({intensity, std::min(peak, rate * intensity)});
-  // Half way up the slope, since lines without markers look alike in greyscale.
-  const double middle = std::sqrt(least * line.points[1].x);
-  line.points.insert(line.points.begin() + 1,
-                     {.x = middle, .y = std::min(peak, rate * middle), .label = label});
+  for (const double intensity : {least, std::min(label_rate, peak) / rate, peak / rate, most}) {
+    const double x = std::clamp(intensity, least, most);
+    line.points.push_back({x, std::min(peak, rate * x)});
+  }
+  line.points[1].label = label;
   return line;
 }
 
@@ -60,12 +61,13 @@ Chart roofline_chart(const Results& results, const std::string& dtype) {
   const double cpu_peak = figure(results.limits, "cpu_flops_" + dtype);
   const double gpu_peak = figure(gpu, "gpu_flops_" + dtype);
   if (numbered.empty() || cpu_peak == 0) return {};
+  // The slopes of the CPU and the bus lie close together, so they are labelled where they have parted.
   plot.lines.push_back(roof({tr("the CPU's limit"), styles::best_cpu}, "CPU",
-                            figure(results.limits, "cpu_read_bytes_per_s"), cpu_peak, least, most));
+                            figure(results.limits, "cpu_read_bytes_per_s"), cpu_peak, cpu_peak, least, most));
   plot.lines.push_back(roof({tr("the GPU's limit"), plot.lines[2].key.style, source}, "GPU",
-                            figure(gpu, "gpu_copy_bytes_per_s"), gpu_peak, least, most));
+                            figure(gpu, "gpu_copy_bytes_per_s"), gpu_peak, gpu_peak / 2, least, most));
   plot.lines.push_back(roof({tr("the bus's limit"), styles::end_to_end, source}, tr("bus"),
-                            figure(gpu, "upload_bytes_per_s"), gpu_peak, least, most));
+                            figure(gpu, "upload_bytes_per_s"), gpu_peak, 3 * cpu_peak, least, most));
   return {"roofline " + dtype,
           tr("The roofline in {}, with each workload at its largest size. A point can pass a sloping roof if "
              "its data fits a cache, or crosses the bus both ways at once.",

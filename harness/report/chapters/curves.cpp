@@ -68,10 +68,14 @@ Chart time_chart(const Results& results, const Rows& rows) {
   plot.lines = {time_line(rows, {tr("serial CPU"), styles::of_series("cpu/serial")}, is_serial),
                 time_line(rows, best_cpu_key(), on_cpu)};
   const std::vector<Scenario> scenarios = scenarios_of(results);
-  for (std::size_t i = 0; i < scenarios.size(); ++i)
+  for (std::size_t i = 0; i < scenarios.size(); ++i) {
     plot.lines.push_back(time_line(rows, key_of(scenarios[i], i), scenarios[i].allows));
+    // Its few sizes are too far apart for a line between them to be true.
+    plot.lines.back().joined = scenarios[i].name != one_shot().name;
+  }
   plot.lines.push_back(
       time_line(rows, {tr("CPU, {}", title_of(one_shot())), styles::cpu_one_shot}, one_shot().rivals));
+  plot.lines.back().joined = false;
   return {"time",
           sentences({tr("Time against size for {}: the fastest series of each side.", rows.subject().label()),
                      intervals_text(results, rows, plot)}),
