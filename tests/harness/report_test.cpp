@@ -168,7 +168,7 @@ TEST(Reports, TabulateASweptParameterAgainstTheSize) {
         results, "gpu/kernel", [=](double n) { return 1e-3 * n / block; }, 0, 512, 1024);
     for (Measurement& row : results.measurements) row.params.emplace("block", block);
   }
-  const Table table = block_named<Table>(compose_report({results}), "toy-times-by-block");
+  const auto table = block_named<Table>(compose_report({results}), "toy-times-by-block");
   ASSERT_EQ(table.rows.size(), 4);
   EXPECT_THAT(table.rows[2], ::testing::ElementsAre("1K", "128", "8.00 s", "8.00 ms"));
 }
