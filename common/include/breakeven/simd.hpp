@@ -3,6 +3,7 @@
 #pragma once
 
 #include <breakeven/kernel.hpp>
+#include <breakeven/simd_avx512.hpp>
 #include <breakeven/simd_neon.hpp>
 
 #include <xsimd/xsimd.hpp>
