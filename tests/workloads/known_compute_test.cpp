@@ -32,7 +32,7 @@ TEST_F(KnownValues, GemmKeepsEveryBitOfItsFactors) {
 
 TEST_F(KnownValues, FftOfOneWaveIsOnePeak) {
   if (!has_workload("fft")) GTEST_SKIP() << "this build has no FFTW";
-  for (const Shape& shape : {Shape{8, 16}, Shape{7, 12}, Shape{1, 5}}) {
+  for (const Shape& shape : {Shape{8, 16}, Shape{7, 12}, Shape{1, 5}, Shape{2, 2048}}) {
     const Index n = shape[0] * shape[1];
     const Index u = shape[0] / 3;
     std::vector<double> x;
@@ -54,6 +54,19 @@ TEST_F(KnownValues, MandelbrotCountsStepsUntilEscape) {
   in_every_series<float, std::int32_t>(
       "mandelbrot", 3, {{"iterations", 50.0}}, {}, {},
       [](const auto& counts) { EXPECT_THAT(counts, ElementsAre(2, 4, 2, 50, 50, 5, 2, 4, 2)); });
+}
+
+// From 192 iterations on, the SIMD kernel gathers the pixels that outlast 32 steps. It looks at every fourth.
+TEST_F(KnownValues, MandelbrotsLimitOnlyCutsTheCountsOff) {
+  std::vector<std::int32_t> expected;
+  in_every_series<float, std::int32_t>("mandelbrot", 131, {{"iterations", 300.0}}, {}, {},
+                                       [&](const auto& counts) { expected = counts; });
+  for (const int limit : {193, 192, 191, 33}) {
+    ASSERT_THAT(expected, ::testing::Contains(::testing::Gt(limit)));
+    for (std::int32_t& count : expected) count = std::min(count, limit);
+    in_every_series<float, std::int32_t>("mandelbrot", 131, {{"iterations", 1.0 * limit}}, {}, {},
+                                         [&](const auto& counts) { EXPECT_EQ(counts, expected) << limit; });
+  }
 }
 
 // These sums come from NumPy, which fuses nothing. A contraction on either side, reference included, changes

@@ -1,3 +1,5 @@
+// Most pixels escape within a few steps, and most of the others never do. So a group from one row gets a
+// short trial, and if that leaves lanes idle, its survivors start again in a group of their own kind.
 #include <breakeven/simd.hpp>
 
 #include <algorithm>
@@ -10,12 +12,28 @@ using simd::Batch;
 using simd::width;
 
 // A step waits for the one before, so several batches go side by side, until the last lane has escaped.
-constexpr Index chains = sizeof(Batch<float>) == 64 ? 4 : 3;
+constexpr Index most_chains = sizeof(Batch<float>) == 64 ? 4 : 3;
 constexpr int steps_between_looks = 4;
+constexpr int trial_steps = 8 * steps_between_looks;
+// With fewer, starting again costs more than idle lanes do.
+constexpr int least_iterations_for_trial = 6 * trial_steps;
 
-// The counts are held in T, which is exact up to 2^24 and shares the comparison's mask.
 template <class T>
-[[gnu::noinline]] void count_steps(const T* reals, T imaginary, int iterations, T* result) {
+constexpr Index group = most_chains* width<T>;
+
+// For lanes without a pixel: it escapes at once, so nothing waits for it.
+template <class T>
+constexpr T far_outside = 3;
+
+// The counts are held in T, which is exact up to 2^24 and shares the comparison's mask. They may go a few
+// past `iterations`, which the caller takes back. True if a trial has ended with some pixels still inside.
+template <class T, Index chains = most_chains>
+[[gnu::noinline]] bool count_steps(const T* reals, const T* imaginaries, Index pixels, int iterations,
+                                   bool on_trial, T* result) {
+  if constexpr (chains > 1) {
+    if (pixels <= (chains - 1) * width<T>)
+      return count_steps<T, chains - 1>(reals, imaginaries, pixels, iterations, on_trial, result);
+  }
   using V = Batch<T>;
   V x[chains];
   V y[chains];
@@ -26,38 +44,82 @@ template <class T>
     x[c] = y[c] = counts[c] = V(0);
     inside[c] = x[c] == y[c];
   }
-  // It may go a few steps too far, which the caller takes back.
-  for (int done = 0; done < iterations; done += steps_between_looks) {
+  bool unfinished = false;
+  for (int done = steps_between_looks;; done += steps_between_looks) {
     BREAKEVEN_UNROLL
     for (Index k = 0; k < steps_between_looks * chains; ++k) {
       const Index c = k % chains;
-      inside[c] =
-          inside[c] & mandelbrot::advance<T>(x[c], y[c], simd::load(reals + c * width<T>), V(imaginary));
+      inside[c] = inside[c] & mandelbrot::advance<T>(x[c], y[c], simd::load(reals + c * width<T>),
+                                                     simd::load(imaginaries + c * width<T>));
       counts[c] = simd::add_where(inside[c], counts[c], V(1));
     }
     auto any_inside = inside[0];
     BREAKEVEN_UNROLL
     for (Index c = 1; c < chains; ++c) any_inside = any_inside | inside[c];
-    if (!xsimd::any(any_inside)) break;
+    if (done >= iterations || !xsimd::any(any_inside)) break;
+    if (done != trial_steps || !on_trial) continue;
+    unfinished = chains < most_chains;
+    BREAKEVEN_UNROLL
+    for (Index c = 0; c < chains; ++c) unfinished = unfinished || !xsimd::all(inside[c]);
+    if (unfinished) break;
   }
   BREAKEVEN_UNROLL
   for (Index c = 0; c < chains; ++c) counts[c].store_unaligned(result + c * width<T>);
+  return unfinished;
 }
 
 template <class T>
+class Survivors {
+ public:
+  explicit Survivors(int iterations) : iterations_(iterations) {}
+
+  void add(T real, T imaginary, std::int32_t* count) {
+    reals_[size_] = real;
+    imaginaries_[size_] = imaginary;
+    counts_[size_] = count;
+    if (++size_ == group<T>) finish();
+  }
+
+  void finish() {
+    if (size_ == 0) return;
+    std::fill(reals_ + size_, reals_ + group<T>, far_outside<T>);
+    T steps[group<T>];
+    count_steps(reals_, imaginaries_, size_, iterations_, false, steps);
+    for (Index i = 0; i < size_; ++i) *counts_[i] = std::min(static_cast<int>(steps[i]), iterations_);
+    size_ = 0;
+  }
+
+ private:
+  T reals_[group<T>]{};
+  T imaginaries_[group<T>]{};
+  std::int32_t* counts_[group<T>]{};
+  Index size_ = 0;
+  int iterations_;
+};
+
+template <class T>
 void counts(const Chunk& chunk) {
-  constexpr Index group = chains * width<T>;
   const mandelbrot::View<T> view(chunk);
-  auto& reals = chunk.state<std::vector<T>>(round_up(view.side, group));
-  for (Index j = 0; j < std::ssize(reals); ++j) reals[j] = view.real(j);
+  const bool on_trial = view.iterations >= least_iterations_for_trial;
+  auto& reals = chunk.state<std::vector<T>>(round_up(view.side, group<T>), far_outside<T>);
+  for (Index j = 0; j < view.side; ++j) reals[j] = view.real(j);
+  Survivors<T> survivors(view.iterations);
   for (Index i = 0; i < view.rows; ++i) {
-    for (Index first = 0; first < view.side; first += group) {
-      T steps[group];
-      count_steps(&reals[first], view.imaginary(i), view.iterations, steps);
-      for (Index j = 0; j < std::min(group, view.side - first); ++j)
-        view.counts[i * view.side + first + j] = std::min(static_cast<int>(steps[j]), view.iterations);
+    T imaginaries[group<T>];
+    std::fill_n(imaginaries, group<T>, view.imaginary(i));
+    for (Index first = 0; first < view.side; first += group<T>) {
+      const Index pixels = std::min(group<T>, view.side - first);
+      std::int32_t* to = view.counts + i * view.side + first;
+      T steps[group<T>];
+      const bool unfinished =
+          count_steps(&reals[first], imaginaries, pixels, view.iterations, on_trial, steps);
+      for (Index j = 0; j < pixels; ++j) to[j] = std::min(static_cast<int>(steps[j]), view.iterations);
+      for (Index j = 0; unfinished && j < pixels; ++j) {
+        if (to[j] == trial_steps) survivors.add(reals[first + j], imaginaries[0], to + j);
+      }
     }
   }
+  survivors.finish();
 }
 
 }  // namespace
