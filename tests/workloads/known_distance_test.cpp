@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "tests/workloads/known_values.hpp"
 
 namespace breakeven::testing {
@@ -80,6 +82,38 @@ TEST_F(KnownValues, KnnListsTheNearestFirstAndOfEqualOnesTheEarlier) {
       EXPECT_THAT(d, ElementsAre(0.25, 0.25, 0.25, 0.75, 901, 901, 901, 902));
     });
   }
+}
+
+// The SIMD kernel takes 2,048 queries at a time.
+TEST_F(KnownValues, KnnServesThousandsOfQueries) {
+  std::vector<float> queries;
+  std::vector<Index> nearest;
+  for (Index query = 0; query < 4100; ++query) {
+    queries.push_back(static_cast<float>(query % 37) + 0.25F);
+    nearest.insert(nearest.end(), {query % 37, query % 37 + 1});
+  }
+  std::vector<float> database(40);
+  std::iota(database.begin(), database.end(), 0.0F);
+  in_every_series<float, Index>("knn", 40, {{"dim", 1.0}, {"queries", 4100.0}, {"k", 2.0}},
+                                {database, queries}, {{40}, {4100}},
+                                [&](const auto& rows) { EXPECT_EQ(rows, nearest); });
+}
+
+// The SIMD kernel holds a row's number in a float, which has no odd ones past 2^24.
+TEST(Knn, NumbersRowsThatAFloatCannot) {
+  constexpr Index edge = Index{1} << 24;
+  std::vector<float> database(edge + 9, 100);
+  database[edge + 3] = 1;
+  database[5] = database[edge + 1] = 2;
+  database[edge - 1] = 3;
+  const std::vector<float> query = {0};
+  const StandInRig stand_in;
+  TestCase test(*stand_in.rig, "knn", edge + 9, {{"dim", 1.0}, {"queries", 1.0}, {"k", 4.0}},
+                {.arrays = {bytes_in(database), bytes_in(query)}}, {{edge + 9}, {1}});
+  const std::unique_ptr<Series> series = test.contender("cpu/simd").make(test.bench, {.threads = 1});
+  series->call();
+  const auto* rows = reinterpret_cast<const Index*>(series->outputs()[2]);
+  EXPECT_THAT(std::vector(rows, rows + 4), ElementsAre(edge + 3, 5, edge + 1, edge - 1));
 }
 
 TEST_F(KnownValues, KnnLeavesPlacesEmptyRatherThanTakeANanOrAnInfinity) {

@@ -19,7 +19,8 @@ void pairwise(const Chunk& chunk) {
   T* d = chunk.out<T>("d");
   void (*store)(const Tile<T>&, T*, Index) = nullptr;
   with_metric(chunk, [&](auto metric) { store = store_tile<metric.value, T>; });
-  for_each_tile(chunk, chunk.in<T>("a"), chunk.items, chunk.in<T>("b"), columns,
+  for_each_tile(chunk.state<std::vector<Batch<T>>>(), chunk.value<Index>("dim"), chunk.in<T>("a"),
+                chunk.items, chunk.in<T>("b"), columns,
                 [&](const Tile<T>& tile) { store(tile, d, columns); });
 }
 

@@ -102,15 +102,14 @@ template <Metric metric, Index batches = tile_batches, class T, class Use>
   compute_batches<metric, batches>(tile, use);
 }
 
-/// Each row of A meets the rows of B in their order. The panels are the chunk's state.
+/// Each row of A meets the rows of B in their order. `panels` is room to keep from call to call.
 template <class T, class Visit>
-void for_each_tile(const Chunk& chunk, const T* a, Index rows, const T* b, Index columns, Visit visit) {
+void for_each_tile(std::vector<Batch<T>>& panels, Index dim, const T* a, Index rows, const T* b,
+                   Index columns, Visit visit) {
   constexpr Index step = panel_columns<T>;
-  const auto dim = chunk.value<Index>("dim");
   const Index panel_batches = dim * tile_batches;
   const Index panels_at_once =
       std::clamp<Index>(panels_bytes / (dim * step * Index{sizeof(T)}), 1, ceil_div(columns, step));
-  auto& panels = chunk.state<std::vector<Batch<T>>>();
   panels.resize(panels_at_once * panel_batches);
 
   for (Index first = 0; first < columns; first += panels_at_once * step) {

@@ -170,4 +170,16 @@ template <class T>
 #endif
 }
 
+/// Bit i is set where `mask` holds in lane i.
+template <class T>
+[[gnu::always_inline]] inline unsigned lane_bits(typename Batch<T>::batch_bool_type mask) {
+#if XSIMD_VERSION_MAJOR >= 11
+  return static_cast<unsigned>(mask.mask());
+#else
+  T bits[width<T>];
+  for (Index lane = 0; lane < width<T>; ++lane) bits[lane] = static_cast<T>(1 << lane);
+  return static_cast<unsigned>(add_lanes(xsimd::select(mask, load(bits), Batch<T>(0))));
+#endif
+}
+
 }  // namespace breakeven::simd
