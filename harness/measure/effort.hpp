@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "common/layout.hpp"
+#include "common/results.hpp"
 
 namespace breakeven {
 
 inline constexpr double least_effort_s = 0.3;
+/// Every series gets this many blocks of samples, whatever the budget.
+inline constexpr int least_rounds = 3;
 inline constexpr const char* budget_spent = "the time budget is spent; raise --budget";
 
 /// The seconds of searching and of further samples that one size deserves where no budget is tighter. It also
@@ -20,6 +23,26 @@ inline double effort_s(const Problem& problem) {
 /// effort.
 inline double least_cost_s(double effort_s) {
   return 0.1 + 2 * (effort_s - least_effort_s);
+}
+
+/// What a size took, apart from searches and further samples.
+struct SizeCost {
+  double seconds = 0;
+  double work = 1;
+  std::vector<Measurement> rows;
+};
+
+/// What the fewest samples will take at the next size. `next` has a row for each of `last`'s, which is ok if
+/// that series goes on: one that stops for being slow has taken most of the time.
+inline double expected_cost_s(const SizeCost& last, double work, std::span<const Measurement> next) {
+  double going_on_s = last.seconds;
+  for (std::size_t number = 0; number < last.rows.size(); ++number) {
+    const Measurement& row = last.rows[number];
+    if (next[number].status != Status::ok)
+      going_on_s -= row.first_call_s.value_or(0) + least_rounds * row.median_s.value_or(0);
+  }
+  // Fixed costs do not grow with the size, so a far larger one is judged as two doublings.
+  return std::max(0.0, going_on_s) * std::min(work / last.work, 4.0);
 }
 
 }  // namespace breakeven

@@ -1,11 +1,11 @@
 #include "harness/measure/sampler.hpp"
 
 #include "common/statistics.hpp"
+#include "harness/measure/effort.hpp"
 
 namespace breakeven {
 namespace {
 
-constexpr int least_rounds = 3;
 constexpr std::size_t most_samples = 45;
 // A sample is at least this long, which is a thousand times what reading the clock takes.
 constexpr double least_sample_s = 50e-6;

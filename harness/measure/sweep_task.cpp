@@ -141,12 +141,10 @@ class Sweep {
   }
 
   // Throws Unavailable if even the fewest samples would overrun the budget, judging by the last size.
-  [[nodiscard]] double allowance_s(std::size_t step, double work) const {
+  [[nodiscard]] double allowance_s(std::size_t step, double needed_s) const {
     if (job_.budget_s <= 0) return efforts_s_[step];
     const double spent_s = now_s() - start_s_;
     const double left_s = job_.budget_s - spent_s;
-    // Fixed costs do not grow with the size, so a far larger one is judged as two doublings.
-    const double needed_s = last_needed_s_ * std::min(work / last_work_, 4.0);
     if (step > 0 && needed_s > left_s + job_.spare_s) throw Unavailable(budget_spent);
     double remaining_s = 0;
     double reserved_s = 0;
@@ -161,7 +159,7 @@ class Sweep {
                                 const std::vector<Measurement>& blank) {
     const double begun_s = now_s();
     const double work = work_in(problem);
-    const double optional_s = allowance_s(step, work);
+    const double optional_s = allowance_s(step, expected_cost_s(last_, work, blank));
     Bench bench(rig_, workload_, request(job_.sizes[step]), data_.source());
     bench.reference();
 
@@ -180,8 +178,7 @@ class Sweep {
     std::vector<Measurement> rows = race.finish(job_.repeat, with_energy ? end_s : 0);
 
     for (const Measurement& row : rows) carry_over(row, job_);
-    last_needed_s_ = now_s() - begun_s - race.optional_s();
-    last_work_ = work;
+    last_ = {now_s() - begun_s - race.optional_s(), work, rows};
     return rows;
   }
 
@@ -194,8 +191,7 @@ class Sweep {
   std::vector<std::optional<Tuning>> tunings_;
   std::vector<double> efforts_s_;
   double start_s_ = now_s();
-  double last_needed_s_ = 0;
-  double last_work_ = 1;
+  SizeCost last_;
 };
 
 }  // namespace

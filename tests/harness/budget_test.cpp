@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/measure/effort.hpp"
+
 namespace breakeven::testing {
 namespace {
 
@@ -23,6 +25,19 @@ TEST(Budget, LeavesTheLastSubjectMostOfItsShareThoughAllBeforeItBorrow) {
   }
   EXPECT_GE(left_s, 0);
   EXPECT_GT(share_of(weights, 0, 170, 170).spare_s, 15);
+}
+
+TEST(Budget, DoesNotChargeTheNextSizeForASeriesThatHasStopped) {
+  std::vector<Measurement> rows(2);
+  rows[0].first_call_s = rows[0].median_s = 0.8;
+  rows[1].first_call_s = rows[1].median_s = 0.01;
+  const SizeCost last{.seconds = 3.5, .work = 100, .rows = rows};
+  std::vector<Measurement> next(2);
+  EXPECT_NEAR(expected_cost_s(last, 200, next), 7, 1e-9);
+  EXPECT_NEAR(expected_cost_s(last, 1e6, next), 14, 1e-9);
+  next[0].status = Status::skipped;
+  EXPECT_NEAR(expected_cost_s(last, 400, next), 1.2, 1e-9);
+  EXPECT_EQ(expected_cost_s({}, 400, next), 0);
 }
 
 }  // namespace

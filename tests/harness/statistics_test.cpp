@@ -96,6 +96,18 @@ TEST(Simulated, FurtherSizesAroundTheCrossingNarrowIt) {
   EXPECT_LT(refined.typical_width, summary_of({}).typical_width);
 }
 
+// A budget cuts the list short at its end.
+TEST(Simulated, TheHeadlinesFurtherSizesComeFirstThoughTheyAreLarger) {
+  Results coarse;
+  add_series(coarse, "cpu/threads", [](double n) { return 1e-9 * n; });
+  add_series(coarse, "gpu/pageable", Simulation().gpu_s);
+  add_series(coarse, "gpu/resident", [](double n) { return 2.5e-6 + 0.5e-9 * n; });
+  EXPECT_THAT(sizes_around_crossings(Rows(coarse, toy), 12),
+              ::testing::ElementsAre(28672, 40960, 49152, 57344, 3584, 5120, 6144, 7168));
+  EXPECT_THAT(sizes_around_crossings(Rows(coarse, toy), 7),
+              ::testing::ElementsAre(28672, 40960, 49152, 57344));
+}
+
 TEST(Simulated, AFinerGridFollowsOnlyWhereTheIntervalIsWide) {
   Results results;
   add_series(results, "cpu/threads", [](double n) { return 1e-9 * n; });
