@@ -16,6 +16,6 @@ dependencies:
   - libpng
   - libjpeg-turbo>=2.1
   - openblas>=0.3.30
-  - fftw>=3.3
+  - fftw>=3.3.9
   - gtest
   - gmock

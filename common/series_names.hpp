@@ -22,7 +22,7 @@ inline constexpr SeriesInfo all_series[] = {
     {"cpu/serial", Side::cpu, Data::ordinary, "a scalar loop, optimised but not vectorised"},
     {"cpu/simd", Side::cpu, Data::ordinary, "the xsimd kernel on one thread"},
     {"cpu/threads", Side::cpu, Data::ordinary, "the xsimd kernel under oneTBB"},
-    {"cpu/library", Side::cpu, Data::ordinary, "a library such as OpenBLAS or FFTW, on its own threads"},
+    {"cpu/library", Side::cpu, Data::ordinary, "a multithreaded library such as OpenBLAS or FFTW"},
     {"gpu/kernel", Side::gpu, Data::device,
      "the kernels alone, by CUDA events, without the host's launch delay"},
     {"gpu/resident", Side::gpu, Data::device,

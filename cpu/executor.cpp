@@ -65,7 +65,8 @@ Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range ran
 }
 
 // A plan is made for one thread count, so each count has a state of its own, apart from those of the lanes.
-void Executor::lend_threads(int threads) {
+void Executor::lend_threads(int threads, Threads& lent) {
+  lent_ = &lent;
   library_threads_ = threads;
   lanes_[0].state_slot = workspace_.state_slot(kernel_, -threads);
 }
@@ -86,6 +87,7 @@ void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int l
   chunk.beyond_cache = beyond_cache_;
   chunk.timed = workspace_.is_timed();
   chunk.threads = library_threads_;
+  chunk.team = lent_;
   kernel_(chunk);
 }
 

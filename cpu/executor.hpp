@@ -12,8 +12,8 @@ class Executor {
   /// Takes `chunk_items` and `beyond_cache` from `tuning`. Without the first, it cuts the range by its work.
   Executor(Workspace& workspace, Kernel kernel, Workers& team, Range range, const Tuning& tuning);
 
-  /// For a library call, with a team of one: lets it use this many threads of its own.
-  void lend_threads(int threads);
+  /// For a library call, with a team of one: lets it use this many threads, its own or those of `lent`.
+  void lend_threads(int threads, Threads& lent);
 
   /// `buffers` are whole. Partial results cover the range alone; a carry starts at item 0 all the same.
   void run(const Pointers& buffers);
@@ -46,6 +46,7 @@ class Executor {
   Workers::Schedule schedule_;
   bool beyond_cache_;
   int library_threads_ = 1;
+  Threads* lent_ = nullptr;
   std::vector<Lane> lanes_;
   HostMemory slots_;
   Partials partials_;

@@ -23,8 +23,8 @@ class HostSeries : public Series {
   [[nodiscard]] Tuning tuning() const override { return tuning_; }
 
  protected:
-  void lend_threads(Index threads) {
-    executor_.lend_threads(static_cast<int>(threads));
+  void lend_threads(Index threads, Threads& lent) {
+    executor_.lend_threads(static_cast<int>(threads), lent);
     tuning_.threads = threads;
   }
 
@@ -34,12 +34,12 @@ class HostSeries : public Series {
   Tuning tuning_;
 };
 
-/// `cpu/library`: one call for the whole domain, on the library's own threads.
+/// `cpu/library`: one call for the whole domain, on the library's own threads or on those it is lent.
 class LibrarySeries final : public HostSeries {
  public:
   LibrarySeries(Workspace& workspace, Kernel kernel, ThreadPool& pool, Index threads)
       : HostSeries(workspace, kernel, pool.team(1), {}), pool_(pool) {
-    lend_threads(threads);
+    lend_threads(threads, pool.team_to_lend(threads));
     if (threads > 1) pool.seat_other_threads();
   }
 

@@ -37,7 +37,7 @@ struct ThreadPool::Limit : tbb::global_control {
   using tbb::global_control::global_control;
 };
 
-class ThreadPool::Team final : public Workers {
+class ThreadPool::Team final : public Workers, public Threads {
  public:
   Team(const ThreadPool& pool, int threads) : pool_(pool), threads_(threads), arena_(threads) {}
 
@@ -45,7 +45,7 @@ class ThreadPool::Team final : public Workers {
   /// Whether it has woken any thread since the last time that this was asked.
   bool take_woken() { return std::exchange(woken_, false); }
 
-  void run(Index tasks, Schedule schedule, const Task& task) override {
+  void run(Index tasks, Schedule schedule, const Workers::Task& task) override {
     if (tasks == 1 || threads_ == 1) {
       for (Index number = 0; number < tasks; ++number) task(number, 0);
       return;
@@ -68,11 +68,23 @@ class ThreadPool::Team final : public Workers {
     });
   }
 
+  // Only the leader may arrange the seats, so a task's own tasks go straight to oneTBB.
+  void for_each(Index count, Threads::Task task, void* context) override {
+    const auto body = [&](Index number) { task(number, context); };
+    const Workers::Task in_any_lane = [&](Index number, int /*lane*/) { body(number); };
+    if (count == 1 || threads_ == 1) return run(count, Schedule::fixed, in_any_lane);
+    if (lent_) return arena_.execute([&] { tbb::parallel_for(Index{0}, count, body); });
+    lent_ = true;
+    run(count, Schedule::fixed, in_any_lane);
+    lent_ = false;
+  }
+
  private:
   const ThreadPool& pool_;
   int threads_;
   tbb::task_arena arena_;
   bool woken_ = false;
+  bool lent_ = false;
 };
 
 ThreadPool::ThreadPool(int most_threads)
@@ -80,10 +92,18 @@ ThreadPool::ThreadPool(int most_threads)
 
 ThreadPool::~ThreadPool() = default;
 
-Workers& ThreadPool::team(Index threads) {
+ThreadPool::Team& ThreadPool::find_team(Index threads) {
   std::unique_ptr<Team>& team = teams_[threads];
   if (!team) team = std::make_unique<Team>(*this, static_cast<int>(threads));
   return *team;
+}
+
+Workers& ThreadPool::team(Index threads) {
+  return find_team(threads);
+}
+
+Threads& ThreadPool::team_to_lend(Index threads) {
+  return find_team(threads);
 }
 
 void ThreadPool::seat_threads() {

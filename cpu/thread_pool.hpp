@@ -1,5 +1,7 @@
 #pragma once
 
+#include <breakeven/chunk.hpp>
+
 #include <map>
 #include <memory>
 
@@ -19,6 +21,8 @@ class ThreadPool {
 
   /// The calling thread is one of the team.
   Workers& team(Index threads);
+  /// The same threads, as a library call sees them.
+  Threads& team_to_lend(Index threads);
 
   /// From now on each worker keeps to a CPU of its own, unless a quota shows that the CPUs are shared. It is
   /// for processes that only measure: in a user's program, oneTBB's threads are not ours alone.
@@ -38,6 +42,9 @@ class ThreadPool {
  private:
   class Team;
   struct Limit;
+
+  Team& find_team(Index threads);
+
   std::unique_ptr<Limit> limit_;
   std::unique_ptr<Seats> seats_;
   bool others_woken_ = false;

@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "cpu/isa.hpp"
+#include "cpu/thread_pool.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/test_rig.hpp"
+#include "workloads/fft/lent_threads.hpp"
 
 namespace breakeven::testing {
 namespace {
@@ -76,6 +78,40 @@ TEST(Libraries, FftHasNoSimdSeries) {
   EXPECT_THAT(rows_of(sandbox.results(), "cpu/simd"), IsEmpty());
   EXPECT_TRUE(rows_of(sandbox.results(), "cpu/library").at(0).is_timed());
   EXPECT_EQ(sandbox.quick_run("fft --sizes 12 --series cpu/simd").status, 3);
+}
+
+// As FFTW's do, a job may hand out jobs of its own.
+struct FftwJob {
+  static void* run(char* bytes) {
+    auto& job = *reinterpret_cast<FftwJob*>(bytes);
+    ++job.runs;
+    job.team = fft::Loan::current();
+    if (!job.parts.empty()) {
+      fft::run_jobs(run, reinterpret_cast<char*>(job.parts.data()), sizeof job,
+                    static_cast<int>(job.parts.size()), nullptr);
+    }
+    return nullptr;
+  }
+
+  int runs = 0;
+  Threads* team = nullptr;
+  std::vector<FftwJob> parts;
+};
+
+TEST(Libraries, FftwsJobsRunOnceEachWithOrWithoutALoan) {
+  cpu::ThreadPool pool(4);
+  for (Threads* team : {&pool.team_to_lend(4), &pool.team_to_lend(1), static_cast<Threads*>(nullptr)}) {
+    FftwJob whole{.parts = std::vector<FftwJob>(3, {.parts = std::vector<FftwJob>(5)})};
+    {
+      const fft::Loan loan(team);
+      FftwJob::run(reinterpret_cast<char*>(&whole));
+    }
+    EXPECT_EQ(fft::Loan::current(), nullptr);
+    for (const FftwJob& part : whole.parts) {
+      EXPECT_EQ(part.runs, 1);
+      for (const FftwJob& leaf : part.parts) EXPECT_EQ(std::pair(leaf.runs, leaf.team), std::pair(1, team));
+    }
+  }
 }
 
 TEST(Libraries, PlanningCountsAsSetUp) {

@@ -2,6 +2,8 @@
 #include <breakeven/errors.hpp>
 #include <breakeven/kernel.hpp>
 
+#include "lent_threads.hpp"
+
 namespace {
 using namespace breakeven;
 
@@ -9,20 +11,21 @@ using namespace breakeven;
 template <class T>
 struct Fftw;
 
-#define BREAKEVEN_FFTW_FOR(T, prefix)                                       \
-  template <>                                                               \
-  struct Fftw<T> {                                                          \
-    using Complex = prefix##_complex;                                       \
-    using Plan = prefix##_plan_s;                                           \
-    static constexpr auto init_threads = prefix##_init_threads;             \
-    static constexpr auto plan_with_nthreads = prefix##_plan_with_nthreads; \
-    static constexpr auto set_timelimit = prefix##_set_timelimit;           \
-    static constexpr auto alignment_of = prefix##_alignment_of;             \
-    static constexpr auto alloc_complex = prefix##_alloc_complex;           \
-    static constexpr auto free = prefix##_free;                             \
-    static constexpr auto plan_dft_2d = prefix##_plan_dft_2d;               \
-    static constexpr auto execute_dft = prefix##_execute_dft;               \
-    static constexpr auto destroy_plan = prefix##_destroy_plan;             \
+#define BREAKEVEN_FFTW_FOR(T, prefix)                                           \
+  template <>                                                                   \
+  struct Fftw<T> {                                                              \
+    using Complex = prefix##_complex;                                           \
+    using Plan = prefix##_plan_s;                                               \
+    static constexpr auto init_threads = prefix##_init_threads;                 \
+    static constexpr auto plan_with_nthreads = prefix##_plan_with_nthreads;     \
+    static constexpr auto threads_set_callback = prefix##_threads_set_callback; \
+    static constexpr auto set_timelimit = prefix##_set_timelimit;               \
+    static constexpr auto alignment_of = prefix##_alignment_of;                 \
+    static constexpr auto alloc_complex = prefix##_alloc_complex;               \
+    static constexpr auto free = prefix##_free;                                 \
+    static constexpr auto plan_dft_2d = prefix##_plan_dft_2d;                   \
+    static constexpr auto execute_dft = prefix##_execute_dft;                   \
+    static constexpr auto destroy_plan = prefix##_destroy_plan;                 \
   };
 BREAKEVEN_FFTW_FOR(float, fftwf)
 BREAKEVEN_FFTW_FOR(double, fftw)
@@ -42,6 +45,7 @@ class Plan {
     const auto width = chunk.value<Index>("width");
     const std::shared_ptr<void> stand_in(Api::alloc_complex(chunk.items * width), Api::free);
     if (!has_threads || !stand_in) throw Unavailable("FFTW cannot get the threads or the memory to plan");
+    Api::threads_set_callback(fft::run_jobs, nullptr);
     Api::plan_with_nthreads(chunk.threads);
     Api::set_timelimit(planning_limit_s);
     const bool aligned = Api::alignment_of(x) == 0 && Api::alignment_of(y) == 0;
@@ -66,6 +70,7 @@ void transform(const Chunk& chunk) {
   // A complex transform into another array leaves its input as it is.
   T* x = const_cast<T*>(chunk.in<T>("x"));
   T* y = chunk.out<T>("y");
+  const fft::Loan loan(chunk.team);
   chunk.state<Plan<T>>(chunk, x, y).run(x, y);
 }
 

@@ -20,6 +20,16 @@ struct StateSlot {
   double construction_s = 0;
 };
 
+/// The threads of `cpu/threads`, for a library that can run on its caller's. They stay awake between calls.
+class Threads {
+ public:
+  using Task = void (*)(Index number, void* context) noexcept;
+
+  virtual ~Threads() = default;
+  /// Returns when `count` tasks are done. None may wait for another, but each may call this in turn.
+  virtual void for_each(Index count, Task task, void* context) = 0;
+};
+
 /// The items `begin` to `begin + items - 1`, with `items` at least 1. A per-item buffer's pointer is to the
 /// first element of item `begin`, so a kernel counts from 0. Pointers are aligned to their element only.
 struct Chunk {
@@ -42,6 +52,8 @@ struct Chunk {
   /// See `Problem::threads_share_rows`: this call has part `row_part` of `row_parts`.
   Index row_part = 0;
   Index row_parts = 1;
+  /// Only in a library call on the CPU: `threads` of them, the caller among them.
+  Threads* team = nullptr;
 
   [[nodiscard]] Index first_row() const { return problem->partial_rows * row_part / row_parts; }
   [[nodiscard]] Index end_row() const { return problem->partial_rows * (row_part + 1) / row_parts; }
