@@ -46,11 +46,11 @@ Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     const Buffer& buffer = problem_.buffers[b];
     if (buffer.role == Role::scratch) continue;
-    buffers_[b] = allocate(buffer);
+    if (is_output(buffer)) buffers_[b] = allocate(buffer);
     if (!is_input(buffer)) continue;
-    originals_[b] = buffer.role == Role::in_out ? allocate(buffer) : buffers_[b];
 
     if (source.arrays.empty()) {
+      originals_[b] = allocate(buffer);
       const Random random(source.seed * max_buffers + b);
       with_type(buffer.type, [&]<class T>(T) {
         workers_.for_pieces(buffer.count, mebi, [&](Range piece) {
@@ -61,8 +61,10 @@ Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
       const auto array = source.arrays[std::min(inputs++, source.arrays.size() - 1)];
       if (std::ssize(array) < bytes_of(buffer))
         throw UsageError("the file for '" + buffer.name + "' is too short");
-      copy(originals_[b], array.data(), bytes_of(buffer));
+      originals_[b] = source.reads_in_place ? const_cast<std::byte*>(array.data()) : allocate(buffer);
+      if (!source.reads_in_place) copy(originals_[b], array.data(), bytes_of(buffer));
     }
+    if (buffer.role == Role::in) buffers_[b] = originals_[b];
   }
   restore_in_out(buffers_);
   poison_outputs(buffers_);  // This also takes the page faults, before any clock runs.

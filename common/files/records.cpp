@@ -85,9 +85,15 @@ bool Records::next_plain(const std::vector<char>& wanted, double* numbers) {
     if (column > 0 && (at == end || ends_line(*at++))) return false;
     while (at != end && (*at == ' ' || (*at == '\t' && separator_ != '\t'))) ++at;
     if (wanted[column] != 0) {
+      // fast_float branches on the sign, which in real data is a coin toss.
+      constexpr double signs[] = {1, -1};
+      const int negative = at != end && *at == '-' ? 1 : 0;
+      at += negative;
+      if (at == end || *at == '-') return false;
       const auto result = fast_float::from_chars_advanced(at, end, numbers[column], options);
       at = result.ptr;
       if (result.ec != std::errc{} || !ends_cell()) return false;
+      numbers[column] *= signs[negative];
     } else {
       // Such a row may be a comment.
       if (at == end || *at == '"' ||

@@ -28,11 +28,17 @@ constexpr std::pair<Index, Index> whole_range() {
 }
 
 template <class From, class To>
-bool move_as(const Array& file, const std::string& path, To* target) {
+bool move_as(const Array& file, const std::string& path, const SharedArray& shared) {
+  constexpr Index piece = mebi;
+  auto* target = reinterpret_cast<To*>(shared.bytes().data());
   const auto* source = reinterpret_cast<const From*>(file.bytes.data());
   const ArrayView view{file.type, file.shape, file.bytes.view(), file.complex};
   bool rounded = false;
   for (Index i = 0, count = element_count(file.shape); i < count; ++i) {
+    if (i % piece == 0) {
+      file.bytes.discard_before(i * Index{sizeof(From)});
+      shared.populate(i * Index{sizeof(To)}, std::min(piece, count - i) * Index{sizeof(To)});
+    }
     const From value = source[i];
     if constexpr (std::is_integral_v<To>) {
       constexpr auto range = whole_range<From, To>();
@@ -54,7 +60,6 @@ bool move_as(const Array& file, const std::string& path, To* target) {
       target[i] = std::isnan(value) ? std::numeric_limits<To>::quiet_NaN() : static_cast<To>(value);
       rounded = sizeof(To) < sizeof(From);
     }
-    if (i % mebi == 0) file.bytes.discard_before(i * static_cast<Index>(sizeof(From)));
   }
   return rounded;
 }
@@ -63,9 +68,7 @@ bool move_as(const Array& file, const std::string& path, To* target) {
 
 bool move_values(const Array& file, const std::string& path, const SharedArray& target) {
   return with_type(file.type, [&]<class From>(From) {
-    return with_type(target.ref().type, [&]<class To>(To) {
-      return move_as<From>(file, path, reinterpret_cast<To*>(target.bytes().data()));
-    });
+    return with_type(target.ref().type, [&]<class To>(To) { return move_as<From, To>(file, path, target); });
   });
 }
 

@@ -12,7 +12,10 @@ void compute_task(const Job& job, Rig& rig, const Entry& entry, const Send& send
   const JobData data(job);
   const Request request = request_for(*entry.workload, job.subject, job.sizes.front(), data.shapes());
   const Contender contender = contender_for(entry, request.dtype, job.selection, job.variant, rig);
-  Bench bench(rig, *entry.workload, request, data.source());
+  Source source = data.source();
+  // A GPU series may pin its inputs, which a driver need not allow for a shared file.
+  source.reads_in_place = contender.series->side == Side::cpu;
+  Bench bench(rig, *entry.workload, request, source);
   Measurement row = contender.row(job.subject, request.size, bench.problem());
   send({.kind = Message::Kind::working, .row = row});
 

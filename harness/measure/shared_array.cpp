@@ -37,6 +37,13 @@ void SharedArray::map() {
   mapping_ = {static_cast<std::byte*>(mapping), Unmap{bytes}};
 }
 
+// Linux before 5.14 refuses, and then the writes fault as usual.
+void SharedArray::populate([[maybe_unused]] Index offset, [[maybe_unused]] Index bytes) const {
+#ifdef MADV_POPULATE_WRITE
+  madvise(mapping_.get() + offset, bytes, MADV_POPULATE_WRITE);
+#endif
+}
+
 void SharedArray::Unmap::operator()(std::byte* mapping) const {
   munmap(mapping, bytes);
 }

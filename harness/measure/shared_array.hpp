@@ -17,6 +17,10 @@ class SharedArray {
   [[nodiscard]] std::span<std::byte> bytes() const { return {mapping_.get(), mapping_.get_deleter().bytes}; }
   [[nodiscard]] ArrayView view() const { return {ref_.type, ref_.shape, bytes()}; }
 
+  /// Ahead of writing, gets these pages in one call, which is far faster than a fault for each. `offset` is
+  /// that of a page.
+  void populate(Index offset, Index bytes) const;
+
  private:
   struct Unmap {
     std::size_t bytes;

@@ -96,8 +96,8 @@ TEST_F(Files, ARowMayBeLongerThanABlock) {
 
 TEST(PlainRows, AreReadAsTheGeneralWayReadsThem) {
   Random random(5);
-  const char* pieces[] = {"1", "-2.5", "3,5", "e3", "+",   " ", "\t", ",", ",",
-                          ";", ";",    "\"",  "#",  "nan", "a", "\n", "\r"};
+  const char* pieces[] = {"1", "-2.5", "3,5", "e3", "+", "-",   " ", "\t", ",",
+                          ",", ";",    ";",   "\"", "#", "nan", "a", "\n", "\r"};
   Index plain_rows = 0;
   for (int trial = 0; trial < 60000; ++trial) {
     std::string text;

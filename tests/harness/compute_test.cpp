@@ -39,6 +39,20 @@ TEST(Compute, EverySeriesGivesTheSameAnswer) {
   }
 }
 
+TEST(Compute, CanReadAnInputWhereItLiesAndNeverWritesToOne) {
+  const std::vector<float> x = {1, 2, 3};
+  const std::vector<float> y = {10, 20, 30};
+  const StandInRig stand_in;
+  TestCase test(*stand_in.rig, "axpy", 3, {{"a", 2.0}},
+                {.arrays = {bytes_in(x), bytes_in(y)}, .reads_in_place = true}, {{3}, {3}});
+  EXPECT_EQ(test.check("cpu/simd").status, Status::ok);
+  const Pointers& buffers = test.bench.workspace().buffers();
+  EXPECT_EQ(buffers[0], bytes_in(x).data());
+  const auto* answer = reinterpret_cast<const float*>(buffers[1]);
+  EXPECT_THAT(std::vector(answer, answer + 3), ::testing::ElementsAre(12, 24, 36));
+  EXPECT_THAT(y, ::testing::ElementsAre(10, 20, 30));
+}
+
 TEST(Compute, WritesNpyInTheInputsOwnType) {
   const Sandbox sandbox;
   sandbox.write("a.csv", "0\n3\n");
