@@ -64,8 +64,7 @@ class Builder {
   // The other way to fill the slots is a second start, where neither is sure to be faster.
   void staged() {
     const auto bytes = static_cast<double>(traffic_.working_set_bytes);
-    // Partial results are merged chunk by chunk, so large ones call for few chunks.
-    const bool together = bytes < staging::apart_from_bytes || Partials::slot_bytes(problem_) > 16 * kibi;
+    const bool together = bytes < staging::apart_from_bytes || !suits_small_slots();
     start_ = staging_start(together);
     if (bytes >= staging::apart_from_bytes / 4) second_start_ = staging_start(!together);
     other_routes();
@@ -112,6 +111,17 @@ class Builder {
     const Index items =
         power_of_two_below(bytes / static_cast<double>(std::max<Index>(1, traffic_.bytes_per_item)));
     return std::max({items, problem_.granule, problem_.tile_items});
+  }
+
+  // Small slots need many chunks that are independent. Chunks with a carry take turns, large partial results
+  // are merged for each, and a large buffer that cannot be cut moves while no kernel runs.
+  [[nodiscard]] bool suits_small_slots() const {
+    const auto is_large_and_whole = [](const Buffer& buffer) {
+      return buffer.role != Role::scratch && !buffer.stays_on_device && !is_per_item(buffer) &&
+             static_cast<double>(bytes_of(buffer)) > staging::own_slot_bytes;
+    };
+    return !has(problem_, is_carry) && !has(problem_, is_large_and_whole) &&
+           Partials::slot_bytes(problem_) <= 16 * kibi;
   }
 
   [[nodiscard]] Tuning staging_start(bool together) const {

@@ -145,6 +145,23 @@ TEST_F(Search, TriesSharedSlotsAndOwnOnes) {
   }
 }
 
+// A tight budget leaves no time to try the other.
+TEST(StagingStart, HasOwnSlotsOnlyForALargeStreamOfIndependentChunks) {
+  const StandInRig stand_in;
+  const auto starts_together = [&](const char* workload, Index size) {
+    TestCase test(*stand_in.rig, workload, size);
+    return search_space(test.contender("gpu/staged"), test.bench.workspace(), {.threads = 16})
+        .starts.front()
+        .together;
+  };
+  EXPECT_TRUE(starts_together("axpy", mebi));
+  EXPECT_FALSE(starts_together("axpy", 16 * mebi));
+  EXPECT_FALSE(starts_together("blur", 4096));
+  EXPECT_TRUE(starts_together("scan", 16 * mebi));
+  EXPECT_TRUE(starts_together("gemm", 4096));
+  EXPECT_TRUE(starts_together("pairwise", 8192));
+}
+
 TEST_F(Search, DoesNotTakeAStallOfTheStartForAGain) {
   const Tuning start = best_for("gpu/streams", {}, [](const Tuning&) { return 1; });
   int calls = 0;
