@@ -21,6 +21,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
                       "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-restrict>")
   set(BREAKEVEN_QUIET_avx512 -Wno-uninitialized)
 endif()
+# A failed test names its source file, and a record of it should not name the builder's folders.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>")
 if(BREAKEVEN_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()

@@ -61,8 +61,12 @@ Workspace::Workspace(Problem problem, const Source& source, Workers& workers)
       const auto array = source.arrays[std::min(inputs++, source.arrays.size() - 1)];
       if (std::ssize(array) < bytes_of(buffer))
         throw UsageError("the file for '" + buffer.name + "' is too short");
-      originals_[b] = source.reads_in_place ? const_cast<std::byte*>(array.data()) : allocate(buffer);
-      if (!source.reads_in_place) copy(originals_[b], array.data(), bytes_of(buffer));
+      if (source.reads_in_place) {
+        originals_[b] = const_cast<std::byte*>(array.data());
+      } else {
+        originals_[b] = allocate(buffer);
+        copy(originals_[b], array.data(), bytes_of(buffer));
+      }
     }
     if (buffer.role == Role::in) buffers_[b] = originals_[b];
   }

@@ -114,6 +114,10 @@ TEST(Libraries, FftwsJobsRunOnceEachWithOrWithoutALoan) {
   }
 }
 
+TEST(Build, NamesSourcesFromTheProjectsRoot) {
+  EXPECT_STREQ(__FILE__, "tests/harness/library_test.cpp");
+}
+
 TEST(Libraries, PlanningCountsAsSetUp) {
   const Sandbox sandbox;
   ASSERT_EQ(sandbox.quick_run("faulty --sizes 100 --series cpu/simd --set fault=slow-plan").status, 0);
