@@ -15,6 +15,7 @@ Lanes::Lanes(Site& site, Kernel kernel, const Routing& routing)
       partials_(partials_bytes_ > 0 ? Partials(problem_, partials_memory_.get()) : Partials()),
       placement_(site.context(), site.workspace(), routing_),
       carried_(device_.marker(0)),
+      led_(device_.marker(1)),
       passes_carry_(has(problem_, is_carry) && routing_.lanes > 1),
       timed_(site.workspace().is_timed()) {
   for (int lane = 0; lane < routing_.lanes; ++lane) {
@@ -71,6 +72,12 @@ void Lanes::enqueue(Index lane, Index number, const Pointers& windows) {
   phase(lane, Phase::kernel, [&] { device_.launch(kernel_, chunk_for(lane, number, windows)); });
   if (passes_carry_) device_.record(carried_, stream(lane));
   copy_slots(Direction::download, lane, items, windows);
+}
+
+void Lanes::follow_first() {
+  if (routing_.lanes == 1) return;
+  device_.record(led_, stream(0));
+  for (Index lane = 1; lane < routing_.lanes; ++lane) device_.order_after(led_, stream(lane));
 }
 
 void Lanes::poison() const {

@@ -25,6 +25,9 @@ class Lanes {
   /// order.
   void enqueue(Index lane, Index number, const Pointers& windows);
 
+  /// Later work on every lane waits for what the first lane holds now.
+  void follow_first();
+
   /// Overwrites the device's memory and the partial results.
   void poison() const;
 
@@ -61,6 +64,7 @@ class Lanes {
   Placement placement_;
   std::vector<Lane> lanes_;
   Event carried_;
+  Event led_;
   bool passes_carry_;
   bool timed_;
   Trace* trace_ = nullptr;

@@ -3,7 +3,7 @@
 namespace breakeven::gpu {
 
 Pipeline::Pipeline(Site& site, Kernel kernel, const Pointers& host, const Routing& routing)
-    : site_(site), host_(host), lanes_(site, kernel, routing), shared_uploaded_(site.device().marker(1)) {}
+    : site_(site), host_(host), lanes_(site, kernel, routing) {}
 
 void Pipeline::poison() {
   site_.workspace().poison_outputs(host_);
@@ -30,10 +30,7 @@ void Pipeline::move_shared(Direction direction) {
                lanes_.stream(0));
     }
   });
-  if (lanes_.routing().lanes == 1) return;
-  device.record(shared_uploaded_, lanes_.stream(0));
-  for (Index lane = 1; lane < lanes_.routing().lanes; ++lane)
-    device.order_after(shared_uploaded_, lanes_.stream(lane));
+  lanes_.follow_first();
 }
 
 void Pipeline::start() {

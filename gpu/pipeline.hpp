@@ -34,7 +34,6 @@ class Pipeline : public Series {
   Site& site_;
   const Pointers& host_;
   Lanes lanes_;
-  Event shared_uploaded_;
 };
 
 }  // namespace breakeven::gpu

@@ -4,17 +4,20 @@
 
 namespace breakeven::gpu {
 
-Slots::Slots(Context& context, Workers& team, Index count, Index slot_bytes, bool together)
+Slots::Slots(Context& context, Workers& team, Index count, Index slot_bytes, Index spare_bytes, bool together)
     : device_(context.device()),
       team_(team),
       slot_bytes_(slot_bytes),
+      spare_bytes_(spare_bytes),
       together_(together),
-      memory_(context.take_pinned(count * slot_bytes)) {
+      memory_(context.take_pinned(count * slot_bytes)),
+      spare_(spare_bytes > 0 ? context.take_pinned(spare_bytes) : Pool::Lease(nullptr, Pool::Return{})) {
   for (Index slot = 0; slot < count; ++slot) streams_.push_back(device_.stream(slot));
 }
 
 void Slots::poison() const {
   std::memset(memory_.get(), poison_byte, streams_.size() * slot_bytes_);
+  std::fill_n(spare_.get(), spare_bytes_, std::byte{poison_byte});
 }
 
 void Slots::run(Index pieces, Index slots, const Step& send, const Step& receive) {
@@ -83,6 +86,16 @@ void Slots::move(Direction direction, std::byte* on_device, std::byte* on_host, 
     if (!up) copy({{{on_host + pieces.at(piece).begin, at(slot), pieces.at(piece).size()}}});
   };
   run(pieces.count(), std::ssize(streams_), send, receive);
+}
+
+void Slots::start_upload(std::byte* on_device, const std::byte* on_host, Index bytes, Index offset) {
+  const Cuts pieces{{0, bytes}, slot_bytes_};
+  for (Index piece = 0; piece < pieces.count(); ++piece) {
+    const Range part = pieces.at(piece);
+    std::byte* pinned = spare_.get() + offset + part.begin;
+    copy({{{pinned, on_host + part.begin, part.size()}}});
+    device_.copy(Direction::upload, on_device + part.begin, pinned, part.size(), streams_.front());
+  }
 }
 
 }  // namespace breakeven::gpu

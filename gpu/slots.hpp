@@ -17,7 +17,8 @@ class Slots {
   /// All slots together.
   static constexpr Index most_bytes = Context::pinned_capacity_bytes / 2;
 
-  Slots(Context& context, Workers& team, Index count, Index slot_bytes, bool together);
+  /// `spare_bytes` are for `start_upload`.
+  Slots(Context& context, Workers& team, Index count, Index slot_bytes, Index spare_bytes, bool together);
   Slots(const Slots&) = delete;
   Slots& operator=(const Slots&) = delete;
   ~Slots() { drain(device_); }
@@ -44,6 +45,10 @@ class Slots {
   /// Moves a whole buffer, and returns when it has arrived.
   void move(Direction direction, std::byte* on_device, std::byte* on_host, Index bytes);
 
+  /// Enqueues a whole buffer's upload on the first stream, and does not wait for it. It passes through the
+  /// spare memory from `offset` on, so the slots are free at once.
+  void start_upload(std::byte* on_device, const std::byte* on_host, Index bytes, Index offset);
+
  private:
   void run_apart(Index pieces, Index slots, const Step& send, const Step& receive);
   void run_together(Index pieces, Index slots, const Step& send, const Step& receive);
@@ -51,9 +56,11 @@ class Slots {
   Device& device_;
   Workers& team_;
   Index slot_bytes_;
+  Index spare_bytes_;
   bool together_;
   std::vector<Stream> streams_;
   Pool::Lease memory_;
+  Pool::Lease spare_;
 };
 
 }  // namespace breakeven::gpu

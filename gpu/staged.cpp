@@ -48,6 +48,20 @@ Routing routing_for(const Site& site, const Workers& team, const Tuning& tuning)
   return {cuts, slots, tuning.mapped};
 }
 
+bool is_shared(const Lanes& lanes, const Problem& problem, std::size_t b, Direction direction) {
+  return lanes.placement().place(b) == Place::shared && travels(problem.buffers[b], direction);
+}
+
+// Waiting for the whole inputs to arrive costs as much as a launch, and holds up the filling of the first
+// slot. So small ones get pinned memory of their own. Large ones hide that wait, and go through the slots.
+Index spare_bytes_for(const Lanes& lanes, const Problem& problem) {
+  Index bytes = 0;
+  for (std::size_t b = 0; b < problem.buffers.size(); ++b) {
+    if (is_shared(lanes, problem, b, Direction::upload)) bytes += round_up(bytes_of(problem.buffers[b]), 256);
+  }
+  return bytes <= 8 * mebi ? bytes : 0;
+}
+
 class Staged final : public Series {
  public:
   Staged(Site& site, Kernel kernel, Workers& team, const Tuning& tuning)
@@ -59,7 +73,8 @@ class Staged final : public Series {
         lanes_(site, kernel, routing_for(site, team, tuning)),
         cuts_(lanes_.routing().cuts),
         slot_bytes_(slot_bytes_for(problem_, cuts_.step, team, tuning)),
-        slots_(site.context(), team, slot_count(team, tuning), slot_bytes_, together_) {}
+        spare_bytes_(together_ ? spare_bytes_for(lanes_, problem_) : 0),
+        slots_(site.context(), team, slot_count(team, tuning), slot_bytes_, spare_bytes_, together_) {}
 
   void poison() override {
     site_.workspace().poison_outputs(host_);
@@ -70,7 +85,7 @@ class Staged final : public Series {
   void restore() override { site_.workspace().restore_in_out(host_); }
 
   void call() override {
-    move_shared(Direction::upload);
+    spare_bytes_ > 0 ? start_shared_upload() : move_shared(Direction::upload);
     enqueued_ = 0;
     slots_.run(
         cuts_.count(), lanes_.routing().lanes, [this](Index slot, Index number) { send(slot, number); },
@@ -101,11 +116,23 @@ class Staged final : public Series {
     if (!lanes_.moves(Place::shared, direction)) return;
     lanes_.phase(0, phase_of(direction), [&] {
       for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
-        if (lanes_.placement().place(b) != Place::shared || !travels(problem_.buffers[b], direction))
-          continue;
+        if (!is_shared(lanes_, problem_, b, direction)) continue;
         slots_.move(direction, lanes_.placement().address(0, b), host_[b], bytes_of(problem_.buffers[b]));
       }
     });
+  }
+
+  void start_shared_upload() {
+    lanes_.phase(0, Phase::upload, [&] {
+      Index offset = 0;
+      for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
+        if (!is_shared(lanes_, problem_, b, Direction::upload)) continue;
+        const Index bytes = bytes_of(problem_.buffers[b]);
+        slots_.start_upload(lanes_.placement().address(0, b), host_[b], bytes, offset);
+        offset += round_up(bytes, 256);
+      }
+    });
+    lanes_.follow_first();
   }
 
   // Copies a chunk's inputs into the slot or its outputs out of it, and gives the windows' addresses there.
@@ -154,6 +181,7 @@ class Staged final : public Series {
   Lanes lanes_;
   Cuts cuts_;
   Index slot_bytes_;
+  Index spare_bytes_;
   Slots slots_;
   std::atomic<Index> enqueued_ = 0;
 };

@@ -50,6 +50,19 @@ TEST(StandIn, RereadDataIsNeverReadOverTheBusWhenStagedOrShared) {
   }
 }
 
+TEST(StandIn, StagingWaitsForAWholeInputOnlyIfItIsLarge) {
+  StandInRig rig;
+  const Tuning tuning{
+      .threads = 3, .streams = 4, .chunk_items = 16, .mapped = Mapped::none, .together = true};
+  for (const Index queries : {Index{100}, Index{20000}}) {
+    TestCase test(*rig.rig, "knn", 16, {{"queries", static_cast<double>(queries)}});
+    const auto counts = counts_of_one_call(rig, test, "gpu/staged", tuning);
+    EXPECT_EQ(counts.uploaded_bytes, (queries + 16) * 128 * 4);
+    EXPECT_EQ(counts.waits > 1, queries == 20000) << counts.waits;
+    EXPECT_EQ(test.check("gpu/staged", tuning).status, Status::ok);
+  }
+}
+
 TEST(StandIn, AnInputThatStaysOnTheDeviceIsUploadedOutsideTheCall) {
   StandInRig rig;
   TestCase test(*rig.rig, "extremes", 10000);

@@ -175,6 +175,7 @@ void StandInDevice::order_after(gpu::Event event, gpu::Stream stream) {
 void StandInDevice::wait(gpu::Stream stream) {
   const std::lock_guard lock(mutex_);
   Queue& queue = *static_cast<Queue*>(stream.handle);
+  ++counts.waits;
   host_s_ = std::max(host_s_, queue.free_at_s);
   run_to(queue, queue.done + std::ssize(queue.work));
 }

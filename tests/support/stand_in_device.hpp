@@ -37,6 +37,7 @@ class StandInDevice final : public gpu::Device {
     Index uploaded_bytes = 0;
     Index downloaded_bytes = 0;
     Index launches = 0;
+    Index waits = 0;
     Index filled_bytes = 0;
     Index peak_device_bytes = 0;
     /// By buffer: the launches that reached it in mapped host memory.

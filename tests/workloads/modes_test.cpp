@@ -122,9 +122,12 @@ TEST_F(LargeTiles, OfGemmAreRight) {
 
 TEST_F(LargeTiles, OfKnnAreRight) {
   for (const Type dtype : {Type::f32, Type::f64}) {
-    TestCase test(rig(), "knn", on_real_gpu ? 40003 : 9003, {{"dim", 19.0}, {"queries", 259.0}, {"k", 20.0}},
-                  {}, {}, dtype);
-    expect_all_kernels_right(test);
+    // The longest list that the GPU keeps in registers, and a longer one.
+    for (const double k : {16.0, 20.0}) {
+      TestCase test(rig(), "knn", on_real_gpu ? 40003 : 9003, {{"dim", 19.0}, {"queries", 259.0}, {"k", k}},
+                    {}, {}, dtype);
+      expect_all_kernels_right(test);
+    }
   }
 }
 

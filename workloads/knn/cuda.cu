@@ -1,94 +1,13 @@
 // The tiles of `pairwise`, but no distance leaves its register unless it is among the nearest so far. A block
 // takes a tile of queries through one part of the database; a second kernel merges the parts' lists.
 #include "../shared/metric.hpp"
-#include "../shared/tiles.cuh"
+#include "lists.cuh"
 #include "nearest.hpp"
 
 namespace {
 using namespace breakeven;
 using namespace breakeven::distance;
-using tiles::side;
-
-// Above any real position, so that it loses every tie.
-constexpr int none = 0x7fffffff;
-
-// A sorted list of `k` for each query and part.
-template <class T>
-struct Lists {
-  T* squares;
-  Index* rows;
-  int parts;
-  int k;
-
-  __device__ Index start(Index query, int part) const { return (query * parts + part) * k; }
-};
-
-// Gives the lanes that are a multiple of `stride` apart their least value, and of equal ones the lowest
-// position.
-template <class T>
-__device__ __forceinline__ void least_over_lanes(T& value, int& position, int stride) {
-  for (int distance = cu::warp_size / 2; distance >= stride; distance /= 2) {
-    const T other = __shfl_xor_sync(cu::all_lanes, value, distance);
-    const int other_position = __shfl_xor_sync(cu::all_lanes, position, distance);
-    if (other < value || (other == value && other_position < position)) {
-      value = other;
-      position = other_position;
-    }
-  }
-}
-
-// One query's list. Only the half of a warp that has the query's sums ever touches it.
-template <class T>
-struct List {
-  T* squares;
-  Index* rows;
-  // What a row must be nearer than.
-  T limit;
-};
-
-// Half a warp moves the farther entries down, from the end. The whole warp calls it.
-template <class T>
-__device__ __forceinline__ void insert(List<T>& list, int k, bool has_row, T square, Index row) {
-#pragma unroll 1
-  for (int place = (k - 1) / side * side + tiles::across(); place >= 0; place -= side) {
-    const bool active = has_row && place < k;
-    const T own_square = active ? list.squares[place] : T{0};
-    const T square_above = active ? list.squares[max(place - 1, 0)] : T{0};
-    const Index row_above = active ? list.rows[max(place - 1, 0)] : 0;
-    __syncwarp();
-    if (active && square < own_square) {
-      const bool shifts = place > 0 && square < square_above;
-      list.squares[place] = shifts ? square_above : square;
-      list.rows[place] = shifts ? row_above : row;
-      if (place == k - 1) list.limit = shifts ? square_above : square;
-    }
-    __syncwarp();
-  }
-}
-
-// Offers one query's row of a tile to its list, nearest first, until what is left is too far. It is a call,
-// so that it takes no registers from the loop over the coordinates.
-template <class T, int span>
-__device__ __noinline__ void offer(cu::Pack<T, span> squares, List<T>& list, int k, Index first_row,
-                                   int valid) {
-  using Tile = tiles::Tiling<T, span>;
-  for (;;) {
-    T best = list.limit;
-    int column = none;
-#pragma unroll
-    for (int c = 0; c < span; ++c) {
-      if (squares.at[c] < best && Tile::column(c) < valid) {
-        best = squares.at[c];
-        column = Tile::column(c);
-      }
-    }
-    if (!__any_sync(cu::all_lanes, column != none)) return;
-    least_over_lanes(best, column, 2);
-#pragma unroll
-    for (int c = 0; c < span; ++c) squares.at[c] = Tile::column(c) == column ? T{INFINITY} : squares.at[c];
-    insert(list, k, column != none, best, first_row + column);
-  }
-}
+using namespace breakeven::knn;
 
 // What a block has still to do. It is in shared memory, since the sums need nearly all registers.
 template <class T>
@@ -141,27 +60,40 @@ __global__ void __launch_bounds__(tiles::threads, 2)
 // A warp per query takes the nearest of its lists' heads, `k` times. Each list belongs to one lane.
 template <class T>
 __global__ void merge(Lists<T> lists, Index query_count, Index begin, Index* indices, T* distances) {
-  __shared__ short of_warp[tiles::threads / cu::warp_size][knn::most_parts];
+  __shared__ short of_warp[tiles::threads / cu::warp_size][most_parts];
   short* taken = of_warp[threadIdx.x / cu::warp_size];
   const Index query = cu::thread_index() / cu::warp_size;
   const int lane = threadIdx.x % cu::warp_size;
   if (query >= query_count) return;
   for (int part = lane; part < lists.parts; part += cu::warp_size) taken[part] = 0;
-  for (Index place = query * lists.k; place < (query + 1) * lists.k; ++place) {
-    T best = INFINITY;
-    int best_part = none;
-    for (int part = lane; part < lists.parts; part += cu::warp_size) {
-      const T head = lists.squares[lists.start(query, part) + taken[part]];
-      if (head < best) {
-        best = head;
-        best_part = part;
+  const Index start = lists.start(query, 0);
+  // Each lane keeps one of the answers, so that the warp looks up their rows and writes them all at once.
+  for (int first = 0; first < lists.k; first += cu::warp_size) {
+    T square = INFINITY;
+    int source = none;
+    for (int place = first; place < min(lists.k, first + cu::warp_size); ++place) {
+      T best = INFINITY;
+      int own_at = none;
+      int own_part = none;
+      for (int part = lane; part < lists.parts; part += cu::warp_size) {
+        const int at = part * lists.k + taken[part];
+        if (const T head = lists.squares[start + at]; head < best) {
+          best = head;
+          own_at = at;
+          own_part = part;
+        }
+      }
+      int best_at = own_at;
+      least_over_lanes(best, best_at, 1);
+      if (own_at != none && own_at == best_at) ++taken[own_part];
+      if (first + lane == place) {
+        square = best;
+        source = best_at;
       }
     }
-    least_over_lanes(best, best_part, 1);
-    if (lane != best_part % cu::warp_size) continue;
-    distances[place] = sqrt(best);
-    indices[place] =
-        best_part == none ? -1 : begin + lists.rows[lists.start(query, best_part) + taken[best_part]++];
+    if (first + lane >= lists.k) return;
+    distances[query * lists.k + first + lane] = sqrt(square);
+    indices[query * lists.k + first + lane] = source == none ? -1 : begin + lists.rows[start + source];
   }
 }
 
