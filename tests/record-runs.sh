@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Makes a folder of results/ on a machine with a GPU. Each stage takes under ten minutes on an H100.
 # Usage: tests/record-runs.sh FOLDER/WITH/THE/PROGRAMS OUT [STAGE...]
+# BUDGET=300s replaces the budget of the stages `catalogue` and `larger`.
 set -euo pipefail
 bin=$(realpath "$1")
 mkdir -p "$2"
@@ -12,11 +13,11 @@ catalogue=(run --all --set "pairwise.dim=128,512" --out "$out")
 if [[ $("$bin/breakeven" doctor || true) == *OPENBLAS_CORETYPE=SkylakeX* ]]; then export OPENBLAS_CORETYPE=SkylakeX; fi
 
 stage_catalogue() {
-  "$bin/breakeven" "${catalogue[@]}" --budget 440s >"$out/run.txt" 2>/dev/null
+  "$bin/breakeven" "${catalogue[@]}" --budget "${BUDGET:-440s}" >"$out/run.txt" 2>/dev/null
 }
 
 stage_larger() {
-  "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget 200s --resume >"$out/run.txt" 2>/dev/null
+  "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget "${BUDGET:-200s}" --resume >"$out/run.txt" 2>/dev/null
 }
 
 # Each workload at one large size, with its limits and peers.
