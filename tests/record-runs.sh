@@ -20,12 +20,16 @@ stage_larger() {
   "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget "${BUDGET:-200s}" --resume >"$out/run.txt" 2>/dev/null
 }
 
-# Each workload at one large size, with its limits and peers.
+# Each workload at one large size, against its target.
 stage_limits() {
   "$bin/breakeven" run --all --from 2G --up-to 2G,pairwise=256M,knn=256M,poly=512M,fft=256M --set distance.dim=2,128 \
     --set poly.degree=512 --series cpu/threads,cpu/library,gpu/kernel,gpu/resident,gpu/staged,gpu/pinned,gpu/streams --no-refine \
     --budget 200s --out "$out/limits" >/dev/null 2>&1
   python3 tests/targets.py "$out/limits/results.json" >"$out/limits/targets.md"
+}
+
+# On the machine that ran `limits`. It takes up to five minutes.
+stage_peers() {
   python3 -m peers "$out/limits/results.json" >"$out/limits/peers.md"
 }
 
@@ -57,5 +61,5 @@ stage_past_2_31() {
   tests/past_2_31.sh "$bin/breakeven" 3 >"$out/past-2-31.txt"
 }
 
-if [[ $# == 0 ]]; then set -- catalogue larger choosing probe limits repeatability tests past_2_31; fi
+if [[ $# == 0 ]]; then set -- catalogue larger choosing probe limits peers repeatability tests past_2_31; fi
 for stage in "$@"; do "stage_$stage"; done
