@@ -62,13 +62,17 @@ TEST(Machines, AnAilingGpuGetsWarnings) {
 
 // The first size takes a fraction of the budget, under sanitizers too, and the second many times all of it.
 TEST(Machines, TheBudgetHoldsOnAnAilingGpu) {
-  const Sandbox sandbox(Gpu::stand_in);
-  const Ending ending = sandbox.quick_run(
-      "axpy --sizes 256,64M --series gpu/resident --repeat 800 --budget 6s", "BREAKEVEN_STAND_IN=ailing");
-  ASSERT_EQ(ending.status, 0) << ending.err;
-  const std::vector<Measurement> rows = rows_of(sandbox.results(), "gpu/resident");
-  EXPECT_TRUE(rows.at(0).is_timed());
-  EXPECT_THAT(rows.at(1).reason, HasSubstr("budget is spent"));
+  for (const auto& [kind, samples] : {std::pair{"ailing", 800}, {"stalled", 30}}) {
+    SCOPED_TRACE(kind);
+    const Sandbox sandbox(Gpu::stand_in);
+    const Ending ending = sandbox.quick_run(
+        "axpy --sizes 256,64M --series gpu/resident --budget 6s --repeat " + std::to_string(samples),
+        std::string("BREAKEVEN_STAND_IN=") + kind);
+    ASSERT_EQ(ending.status, 0) << ending.out << ending.err;
+    const std::vector<Measurement> rows = rows_of(sandbox.results(), "gpu/resident");
+    EXPECT_TRUE(rows.at(0).is_timed());
+    EXPECT_THAT(rows.at(1).reason, HasSubstr("budget is spent"));
+  }
 }
 
 TEST(Machines, EnergyIsPerCallAtTheLargestSize) {

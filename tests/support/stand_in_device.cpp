@@ -1,9 +1,9 @@
 #include "tests/support/stand_in_device.hpp"
 
+#include <chrono>
 #include <cstring>
 #include <thread>
 
-#include "common/clock.hpp"
 #include "common/layout.hpp"
 #include "cpu/isa.hpp"
 
@@ -143,12 +143,13 @@ void StandInDevice::launch(Kernel kernel, const Chunk& chunk) {
   const bool stalls = script.stall_period > 0 && counts.launches % script.stall_period == 0;
   const double slowdown = (stalls ? 100 : 1) / script.clock_share;
   unchecked_ = true;
-  const double stray_s = script.stray_s;
-  enqueue(stray_s > 0 ? stream(-1) : gpu::Stream{chunk.stream}, kernel_engine_s_,
-          slowdown * (1e-6 + static_cast<double>(chunk.items) * script.item_s), [=] {
-            const double own_s = breakeven::elapsed_s([&] { run_on_exact_copies(kernel, chunk); });
-            if (stray_s > 0 || slowdown > 1)
-              std::this_thread::sleep_for(std::chrono::duration<double>(stray_s + (slowdown - 1) * own_s));
+  const double healthy_s = 1e-6 + static_cast<double>(chunk.items) * script.item_s;
+  // By the script alone: a hundred times a slow host's own time would pass for a hang.
+  const std::chrono::duration<double> delay(script.stray_s + (slowdown - 1) * healthy_s);
+  enqueue(script.stray_s > 0 ? stream(-1) : gpu::Stream{chunk.stream}, kernel_engine_s_, slowdown * healthy_s,
+          [=] {
+            run_on_exact_copies(kernel, chunk);
+            std::this_thread::sleep_for(delay);
           });
 }
 
