@@ -17,7 +17,7 @@ stage_catalogue() {
 }
 
 stage_larger() {
-  "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget "${BUDGET:-200s}" --resume >"$out/run.txt" 2>/dev/null
+  "$bin/breakeven" "${catalogue[@]}" --up-to distance=2G,axpy=2G,sum=2G --budget "${BUDGET:-400s}" --resume >"$out/run.txt" 2>/dev/null
 }
 
 # Each workload at one large size, against its target.
@@ -32,6 +32,22 @@ stage_limits() {
 stage_peers() {
   python3 -m peers "$out/limits/results.json" >"$out/limits/peers.md"
 }
+
+# The CPU's ratios that move most on a shared host, five times over, each with its own probe and peers.
+stage_drift() {
+  local round folder
+  folder=$(mktemp -d)
+  for round in 1 2 3 4 5; do
+    "$bin/breakeven" run gemm nbody distance --from 2G --up-to 2G --set distance.dim=2,128 \
+      --series cpu/threads,cpu/library,gpu/kernel --no-refine --out "$folder/$round" >/dev/null 2>&1
+    printf '# Round %s\n\n' "$round"
+    python3 tests/targets.py "$folder/$round/results.json" | grep -v "not in this run"
+    echo
+    python3 -m peers "$folder/$round/results.json"
+    echo
+  done
+  rm -r "$folder"
+} >"$out/drift.md"
 
 stage_probe() {
   "$bin/breakeven" probe --bytes 48M >"$out/probe.txt" 2>/dev/null
@@ -61,5 +77,5 @@ stage_past_2_31() {
   tests/past_2_31.sh "$bin/breakeven" 3 >"$out/past-2-31.txt"
 }
 
-if [[ $# == 0 ]]; then set -- catalogue larger choosing probe limits peers repeatability tests past_2_31; fi
+if [[ $# == 0 ]]; then set -- catalogue larger choosing probe limits peers drift repeatability tests past_2_31; fi
 for stage in "$@"; do "stage_$stage"; done
