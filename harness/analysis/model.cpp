@@ -128,9 +128,13 @@ GpuTimes Model::gpu(const Work& work, Efficiency efficiency) const {
   };
   const double filling_s = together ? slot_s(work.upload_bytes) + slot_s(work.download_bytes)
                                     : staging::own_slot_bytes / one_thread_rate;
+  const auto one_way_s = [&](const char* name, double bytes) {
+    return std::max(copy_s(name, bytes) / staged_bus_share,
+                    bytes / team_rate - (together ? slot_s(bytes) : 0));
+  };
   const double flowing_s =
-      work.rereads ? copy_s("pinned_upload", work.upload_bytes) + enqueue_s + times.kernel_s +
-                         copy_s("pinned_download", work.download_bytes)
+      work.rereads ? one_way_s("pinned_upload", work.upload_bytes) + enqueue_s + times.kernel_s +
+                         one_way_s("pinned_download", work.download_bytes)
                    : fixed_s + std::max({bus_s / staged_bus_share, working_s, staging_s - filling_s});
   times.staged_s = filling_s + flowing_s;
   return times;

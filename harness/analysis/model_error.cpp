@@ -6,13 +6,19 @@
 namespace breakeven {
 namespace {
 
-// Operations per byte can only go on growing with the size if the data is read again.
+// Operations per byte of input can only grow with the size if the input is read again. The growth may have
+// levelled off by the largest sizes, so it counts from where a few constants among the inputs cease to
+// matter.
 bool rereads(const Rows& rows) {
-  const auto intensity_at = [&](Index size) { return flops_per_byte(*rows.fastest_at(size)); };
   const std::vector<Index>& sizes = rows.sizes();
-  const auto half =
-      std::find_if(sizes.rbegin(), sizes.rend(), [&](Index size) { return 2 * size <= sizes.back(); });
-  return half != sizes.rend() && intensity_at(sizes.back()) > 1.05 * intensity_at(*half);
+  std::optional<Work> first;
+  for (const Index size : sizes) {
+    if (2 * size > sizes.back() || (first && first->read_bytes >= mebi)) break;
+    first = work_of(*rows.fastest_at(size));
+  }
+  if (!first) return false;
+  const Work last = work_of(*rows.fastest_at(sizes.back()));
+  return last.flops * first->read_bytes > 1.05 * first->flops * last.read_bytes;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "common/results_file.hpp"
 #include "harness/analysis/analysis.hpp"
 #include "harness/analysis/model.hpp"
+#include "harness/analysis/model_error.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/synthetic.hpp"
 
@@ -58,8 +59,38 @@ TEST(CostModel, HasARooflineWithCacheLevelsOnEachSideAndOverlapsTheBus) {
   Work tiled = work(6.5e11, 8e8, 2e8);
   EXPECT_NEAR(model.gpu(tiled).staged_s, 0.1, 1e-3);
   tiled.rereads = true;
-  EXPECT_NEAR(model.gpu(tiled).staged_s, 0.04 + 0.1 + 0.01, 1e-3);
+  EXPECT_NEAR(model.gpu(tiled).staged_s, 0.04 / 0.9 + 0.1 + 0.01 / 0.9, 1e-3);
   EXPECT_NEAR(model.gpu(work(0, 4, 4)).resident_s, 1e-5, 1e-8);
+}
+
+TEST(CostModel, WorkThatRereadsWaitsForTheHostsCopiesToo) {
+  Results machine = round_machine();
+  // One thread copies 5 GB/s, a quarter of what the bus carries.
+  machine.machine.cpu.threads = 1;
+  const Work tiled{"f32", 6.5e11, 8e8, 2e8, 1e9, 8e8, 2e8, true};
+  EXPECT_NEAR(Model(machine).gpu(tiled).staged_s, 0.16 + 0.1 + 0.04, 1e-3);
+}
+
+// Whether the largest size is predicted as for work that rereads. An item is 16 bytes in and 4 out.
+bool taken_to_reread(double flops_per_item, Index fixed_input_bytes, Index fixed_output_bytes) {
+  Results results = round_machine();
+  for (const char* series : {"cpu/simd", "gpu/pageable"})
+    add_series(results, series, [](double n) { return n; });
+  for (Measurement& row : results.measurements) {
+    row.flops = flops_per_item * static_cast<double>(row.size);
+    row.bytes += fixed_input_bytes + fixed_output_bytes;
+    row.written_bytes += fixed_output_bytes;
+  }
+  const double as_stream_s = Model(results).gpu(work_of(results.measurements.back())).end_to_end_s();
+  return model_points(results, Rows(results, toy)).back().predicted_gpu_s > as_stream_s;
+}
+
+TEST(CostModel, SeesRereadingThatHasLevelledOffButNotInConstantsOrAFixedOutput) {
+  // Each row of a database meets 1 MiB of queries.
+  EXPECT_TRUE(taken_to_reread(6000, mebi, 0));
+  EXPECT_FALSE(taken_to_reread(6000, 2 * kibi, 0));
+  EXPECT_FALSE(taken_to_reread(6000, 0, 64 * mebi));
+  EXPECT_FALSE(taken_to_reread(6000, 0, 0));
 }
 
 TEST(CostModel, NamesTheWinnerOfTheRecordedRunFromItsProbeAlone) {
