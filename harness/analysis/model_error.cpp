@@ -27,12 +27,13 @@ std::vector<ModelPoint> model_points(const Results& results, const Rows& rows) {
   const Model model(results);
   std::vector<ModelPoint> points;
   if (!model.knows_cpu() || !model.knows_gpu() || !results.prediction.empty()) return points;
+  const bool reads_again = rereads(rows);
   for (const Index size : rows.sizes()) {
     const Measurement* cpu = rows.fastest_at(size, on_cpu);
     const Measurement* gpu = rows.fastest_at(size, end_to_end().allows);
     if (cpu == nullptr || gpu == nullptr) continue;
     Work work = work_of(*gpu);
-    work.rereads = rereads(rows);
+    work.rereads = reads_again;
     points.push_back({size, time_of(*cpu), time_of(*gpu), model.cpu_s(work), model.gpu(work).end_to_end_s()});
   }
   return points;
