@@ -4,8 +4,10 @@
 : "${root:?}"
 prefix=
 
-apt_packages=(g++ cmake ninja-build libtbb-dev libxsimd-dev xtl-dev libfmt-dev nlohmann-json3-dev libcli11-dev
-  libfast-float-dev zlib1g-dev libpng-dev libturbojpeg0-dev libopenblas-dev libfftw3-dev libgtest-dev libgmock-dev)
+apt_packages=(g++ cmake ninja-build git ca-certificates libtbb-dev libfmt-dev libuchardet-dev zlib1g-dev libpng-dev
+  libturbojpeg0-dev libopenblas-dev libfftw3-dev libgtest-dev libgmock-dev)
+# Not every release has all of these: Ubuntu 22.04 lacks fast_float. CMake fetches what is missing or too old.
+apt_header_packages=(libxsimd-dev xtl-dev nlohmann-json3-dev libcli11-dev libfast-float-dev)
 
 say() { echo "run: $*" >&2; }
 fail() {
@@ -49,12 +51,14 @@ install_with_conda() {
   PATH=$environment/bin:$PATH
 }
 
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
 # Installs those of the given Debian packages that are missing.
 install_with_apt() {
   command -v apt-get >/dev/null || return 1
   local package missing=() as_root=()
   for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   if ((${#missing[@]} == 0)); then return; fi
   if ((EUID != 0)); then
@@ -66,15 +70,27 @@ install_with_apt() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# The libraries, and any further packages that are given.
+install_libraries_with_apt() {
+  install_with_apt "${apt_packages[@]}" "$@" || return 1
+  local package offered=()
+  for package in "${apt_header_packages[@]}"; do
+    if ! is_installed "$package" && LC_ALL=C apt-cache policy "$package" 2>/dev/null | grep 'Candidate: [0-9]' >/dev/null; then
+      offered+=("$package")
+    fi
+  done
+  install_with_apt "${offered[@]}" || true
+}
+
 install_dependencies() {
   case ${BREAKEVEN_DEPS:-} in
     none) return ;;
     conda) install_with_conda && return ;;
-    apt) install_with_apt "${apt_packages[@]}" && return ;;
+    apt) install_libraries_with_apt && return ;;
     "")
       # A build from the system's libraries stays one, so that a failed conda is not tried again at every run.
       if ! grep -qs '^BREAKEVEN_PREFIX:[A-Z]*=$' "$root/build/CMakeCache.txt" && install_with_conda; then return; fi
-      install_with_apt "${apt_packages[@]}" && return
+      install_libraries_with_apt && return
       ;;
     *) say "BREAKEVEN_DEPS must be conda, apt or none" && exit 2 ;;
   esac
@@ -82,9 +98,8 @@ install_dependencies() {
 run: The libraries could not be installed. Do one of these, and start ./run again:
   - Install micromamba, mamba or conda. None of them needs root.
   - On Debian or Ubuntu: sudo apt-get install ${apt_packages[*]}
-  - Install GCC 11 or later, CMake 3.22, Ninja, oneTBB 2021, xsimd 8, fmt 8, nlohmann/json 3.10, CLI11 2.1,
-    fast_float 3.4, zlib, libpng, TurboJPEG 2.1, GoogleTest and, if you can, OpenBLAS and FFTW 3 in any other way,
-    and set BREAKEVEN_DEPS=none.
+  - Install GCC 11 or later, CMake 3.22, Ninja, git, oneTBB 2021, fmt 8, uchardet, zlib, libpng, TurboJPEG 2.1,
+    GoogleTest and, if you can, OpenBLAS and FFTW 3 in any other way, and set BREAKEVEN_DEPS=none.
 EOF
   exit 3
 }

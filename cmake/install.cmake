@@ -77,8 +77,7 @@ install(TARGETS breakeven_headers breakeven_xsimd breakeven_library EXPORT break
 install(EXPORT breakevenTargets NAMESPACE breakeven:: DESTINATION ${config})
 export(EXPORT breakevenTargets NAMESPACE breakeven:: FILE "${PROJECT_BINARY_DIR}/${config}/breakevenTargets.cmake")
 install(DIRECTORY common/include/ harness/include/ DESTINATION include)
-get_target_property(xsimd_folders xsimd INTERFACE_INCLUDE_DIRECTORIES)
-find_path(xsimd_folder xsimd/xsimd.hpp HINTS ${xsimd_folders} NO_CACHE REQUIRED)
+find_path(xsimd_folder xsimd/xsimd.hpp HINTS ${xsimd_FOLDERS} NO_CACHE REQUIRED)
 install(DIRECTORY "${xsimd_folder}/xsimd" DESTINATION include/breakeven/third-party)
 
 include(CMakePackageConfigHelpers)

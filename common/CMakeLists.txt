@@ -8,8 +8,7 @@ target_compile_features(breakeven_headers INTERFACE cxx_std_20)
 # An installation has a copy of xsimd's headers, so that a workload's author needs no library.
 add_library(breakeven_xsimd INTERFACE)
 add_library(breakeven::xsimd ALIAS breakeven_xsimd)
-get_target_property(xsimd_folders xsimd INTERFACE_INCLUDE_DIRECTORIES)
-target_include_directories(breakeven_xsimd SYSTEM INTERFACE "$<BUILD_INTERFACE:${xsimd_folders}>"
+target_include_directories(breakeven_xsimd SYSTEM INTERFACE "$<BUILD_INTERFACE:${xsimd_FOLDERS}>"
                            $<INSTALL_INTERFACE:include/breakeven/third-party>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp files/*.cpp)
@@ -17,9 +16,10 @@ add_library(breakeven_common STATIC ${sources})
 breakeven_unite_by_folder(breakeven_common)
 target_include_directories(breakeven_common PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(breakeven_common
-  PUBLIC breakeven::headers fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE FastFloat::fast_float ZLIB::ZLIB PNG::PNG "${BREAKEVEN_TURBOJPEG_LIBRARY}" ${BREAKEVEN_ICONV} ${CMAKE_DL_LIBS})
-target_include_directories(breakeven_common SYSTEM PRIVATE "${BREAKEVEN_TURBOJPEG_INCLUDE}")
+  PUBLIC breakeven::headers fmt::fmt breakeven::nlohmann_json_headers
+  PRIVATE breakeven::FastFloat_headers ZLIB::ZLIB PNG::PNG "${BREAKEVEN_TURBOJPEG_LIBRARY}"
+          "${BREAKEVEN_UCHARDET_LIBRARY}" ${BREAKEVEN_ICONV} ${CMAKE_DL_LIBS})
+target_include_directories(breakeven_common SYSTEM PRIVATE "${BREAKEVEN_TURBOJPEG_INCLUDE}" "${BREAKEVEN_UCHARDET_INCLUDE}")
 
 # The catalogue of messages is part of the program, as a string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS messages/zh.po)

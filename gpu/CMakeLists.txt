@@ -3,6 +3,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp probe/*.cpp)
 add_library(breakeven_gpu STATIC ${sources})
 breakeven_unite_by_folder(breakeven_gpu)
 target_link_libraries(breakeven_gpu PUBLIC breakeven_common)
+file(CONFIGURE OUTPUT generated/needed_toolkit.hpp CONTENT "#define BREAKEVEN_NEEDED_TOOLKIT \"@BREAKEVEN_NEEDED_TOOLKIT@\"\n")
+target_include_directories(breakeven_gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 breakeven_add_workload(probe CUDA probe/cuda.cu INCLUDE "${PROJECT_SOURCE_DIR}")
 breakeven_add_workload(device CUDA cuda/device.cu INCLUDE "${PROJECT_SOURCE_DIR}")

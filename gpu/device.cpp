@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "common/modules.hpp"
+#include "needed_toolkit.hpp"
 
 namespace breakeven::gpu {
 
@@ -10,8 +11,8 @@ std::unique_ptr<Device> open_device(int number) {
   const char* chosen = std::getenv("BREAKEVEN_DEVICE_MODULE");
   const std::filesystem::path module = chosen != nullptr ? chosen : module_folder() / "device.cuda.so";
   if (!std::filesystem::exists(module)) {
-    throw Unavailable(
-        "this build has no CUDA support; it needs the CUDA Toolkit, 12 or later, with nvcc on the PATH");
+    throw Unavailable("this build has no CUDA support; it needs " BREAKEVEN_NEEDED_TOOLKIT
+                      ", with nvcc on the PATH");
   }
   using EntryPoint = Device* (*)(int);
   return std::unique_ptr<Device>(

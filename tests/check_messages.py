@@ -16,6 +16,7 @@ def main():
     folders = ("common", "cpu", "gpu", "harness", "workloads")
     code = "\n".join(path.read_text() for folder in folders for path in sorted((ROOT / folder).rglob("*.[ch]*")))
     code = code.replace("'\"'", "") + (ROOT / "harness/CMakeLists.txt").read_text()
+    code += (ROOT / "cmake/cuda.cmake").read_text()
     asked = dict.fromkeys(joined(found) for found in re.findall(rf"\btr\(\s*({LITERALS})", code))
     written = "\n".join(joined(found) for found in re.findall(LITERALS, code))
     entries = re.findall(r'^msgid "(.+)"\nmsgstr "(.*)"$', (ROOT / "common/messages/zh.po").read_text(), re.MULTILINE)

@@ -54,6 +54,21 @@ build
 expect err 'Installing with apt: libtbb-dev$'
 expect calls 'apt-get install .* libtbb-dev$'
 
+# A release without fast_float, such as Ubuntu 22.04: asking apt for it would fail the whole installation.
+fresh_machine
+# shellcheck disable=SC2016
+tool apt-get '[[ $* != *fast-float* ]] && touch "${0%/*}/${*: -1}"'
+tool sudo '"$@"'
+# shellcheck disable=SC2016
+tool dpkg-query '[[ $4 == libfast-float-dev || ($4 == libcli11-dev && ! -e ${0%/*}/$4) ]] || echo installed'
+# shellcheck disable=SC2016
+tool apt-cache '[[ $2 == libfast-float-dev ]] || echo "  Candidate: 1.0"'
+build
+expect calls 'apt-get install .* libcli11-dev$'
+expect calls '^cmake'
+build
+expect_no calls apt-get
+
 fresh_machine
 status=0
 build || status=$?

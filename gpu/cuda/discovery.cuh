@@ -55,8 +55,11 @@ inline DeviceInfo describe(int number, const void* kernel, const Nvml& nvml) {
   const std::string capability = std::to_string(properties.major) + "." + std::to_string(properties.minor);
   cudaFuncAttributes attributes{};
   if (cudaFuncGetAttributes(&attributes, kernel) != cudaSuccess) {
+    const bool is_dropped = CUDART_VERSION >= 13000 && 10 * properties.major + properties.minor < 75;
     throw Unavailable("this build has no code for a GPU of compute capability " + capability +
-                      "; run ./run build on this machine");
+                      (is_dropped
+                           ? "; build on this machine with CUDA 12, the last toolkit that supports this GPU"
+                           : "; run ./run build on this machine"));
   }
   // Machine code serves only its own major version, and an architecture named "-virtual" alone has none.
   const std::string built = "," BREAKEVEN_CUDA_ARCHITECTURES ",";

@@ -11,24 +11,36 @@ using namespace breakeven;
 template <class T>
 struct Fftw;
 
-#define BREAKEVEN_FFTW_FOR(T, prefix)                                           \
-  template <>                                                                   \
-  struct Fftw<T> {                                                              \
-    using Complex = prefix##_complex;                                           \
-    using Plan = prefix##_plan_s;                                               \
-    static constexpr auto init_threads = prefix##_init_threads;                 \
-    static constexpr auto plan_with_nthreads = prefix##_plan_with_nthreads;     \
-    static constexpr auto threads_set_callback = prefix##_threads_set_callback; \
-    static constexpr auto set_timelimit = prefix##_set_timelimit;               \
-    static constexpr auto alignment_of = prefix##_alignment_of;                 \
-    static constexpr auto alloc_complex = prefix##_alloc_complex;               \
-    static constexpr auto free = prefix##_free;                                 \
-    static constexpr auto plan_dft_2d = prefix##_plan_dft_2d;                   \
-    static constexpr auto execute_dft = prefix##_execute_dft;                   \
-    static constexpr auto destroy_plan = prefix##_destroy_plan;                 \
+#define BREAKEVEN_FFTW_FOR(T, prefix)                                       \
+  template <>                                                               \
+  struct Fftw<T> {                                                          \
+    using Complex = prefix##_complex;                                       \
+    using Plan = prefix##_plan_s;                                           \
+    static constexpr auto init_threads = prefix##_init_threads;             \
+    static constexpr auto plan_with_nthreads = prefix##_plan_with_nthreads; \
+    static constexpr auto set_timelimit = prefix##_set_timelimit;           \
+    static constexpr auto alignment_of = prefix##_alignment_of;             \
+    static constexpr auto alloc_complex = prefix##_alloc_complex;           \
+    static constexpr auto free = prefix##_free;                             \
+    static constexpr auto plan_dft_2d = prefix##_plan_dft_2d;               \
+    static constexpr auto execute_dft = prefix##_execute_dft;               \
+    static constexpr auto destroy_plan = prefix##_destroy_plan;             \
   };
 BREAKEVEN_FFTW_FOR(float, fftwf)
 BREAKEVEN_FFTW_FOR(double, fftw)
+
+#ifdef BREAKEVEN_FFTW_BORROWS_THREADS
+constexpr const char* threads_warning = "";
+void lend_threads() {
+  fftwf_threads_set_callback(fft::run_jobs, nullptr);
+  fftw_threads_set_callback(fft::run_jobs, nullptr);
+}
+#else
+constexpr const char* threads_warning =
+    "This FFTW is older than 3.3.9 and must wake threads of its own, so small transforms gain less from "
+    "threads than they could.";
+void lend_threads() {}
+#endif
 
 // FFTW falls back to its estimate, which can be several times slower, if measuring takes longer than this.
 constexpr double planning_limit_s = 60;
@@ -45,7 +57,7 @@ class Plan {
     const auto width = chunk.value<Index>("width");
     const std::shared_ptr<void> stand_in(Api::alloc_complex(chunk.items * width), Api::free);
     if (!has_threads || !stand_in) throw Unavailable("FFTW cannot get the threads or the memory to plan");
-    Api::threads_set_callback(fft::run_jobs, nullptr);
+    lend_threads();
     Api::plan_with_nthreads(chunk.threads);
     Api::set_timelimit(planning_limit_s);
     const bool aligned = Api::alignment_of(x) == 0 && Api::alignment_of(y) == 0;
@@ -77,7 +89,7 @@ void transform(const Chunk& chunk) {
 Library describe() {
   // "fftw-3.3.10-sse2-avx"
   const std::string version = fftwf_version;
-  return {"FFTW", version.substr(version.find('-') + 1), ""};
+  return {"FFTW", version.substr(version.find('-') + 1), threads_warning};
 }
 
 }  // namespace

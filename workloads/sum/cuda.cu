@@ -4,11 +4,25 @@
 namespace {
 using namespace breakeven;
 
+// GPUs before Pascal cannot add doubles atomically. There a thread tries again until no other has come
+// between.
+__device__ void add_to(double* total, double term) {
+#if __CUDA_ARCH__ >= 600
+  atomicAdd(total, term);
+#else
+  auto* bits = reinterpret_cast<unsigned long long*>(total);
+  for (unsigned long long seen = *bits, before = ~seen; seen != before;) {
+    before = seen;
+    seen = atomicCAS(bits, before, __double_as_longlong(__longlong_as_double(before) + term));
+  }
+#endif
+}
+
 // Naive: every thread adds to one address, so they all queue. The total is a double, since a float would
 // stall.
 __global__ void add_atomically(const float* x, Index n, double* total) {
   const Index i = cu::thread_index();
-  if (i < n) atomicAdd(total, static_cast<double>(x[i]));
+  if (i < n) add_to(total, x[i]);
 }
 
 __global__ void round_total(const double* total, float* result) {
