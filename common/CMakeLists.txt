@@ -17,9 +17,15 @@ breakeven_unite_by_folder(breakeven_common)
 target_include_directories(breakeven_common PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(breakeven_common
   PUBLIC breakeven::headers fmt::fmt breakeven::nlohmann_json_headers
-  PRIVATE breakeven::FastFloat_headers ZLIB::ZLIB PNG::PNG "${BREAKEVEN_TURBOJPEG_LIBRARY}"
+  PRIVATE breakeven::FastFloat_headers ZLIB::ZLIB PNG::PNG JPEG::JPEG
           "${BREAKEVEN_UCHARDET_LIBRARY}" ${BREAKEVEN_ICONV} ${CMAKE_DL_LIBS})
-target_include_directories(breakeven_common SYSTEM PRIVATE "${BREAKEVEN_TURBOJPEG_INCLUDE}" "${BREAKEVEN_UCHARDET_INCLUDE}")
+target_include_directories(breakeven_common SYSTEM PRIVATE "${BREAKEVEN_UCHARDET_INCLUDE}")
+
+file(GLOB sources CONFIGURE_DEPENDS timings/*.cpp)
+add_library(breakeven_timings STATIC ${sources})
+breakeven_unite_by_folder(breakeven_timings)
+target_link_libraries(breakeven_timings PUBLIC breakeven_common)
+target_compile_options(breakeven_timings PRIVATE ${BREAKEVEN_QUICK_COMPILE})
 
 # The catalogue of messages is part of the program, as a string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS messages/zh.po)

@@ -1,5 +1,6 @@
 #include "common/comparison.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -64,7 +65,7 @@ template <class T, class Wide>
 }
 
 template <class T, class Wide>
-Comparison compare_reals(const T* output, const Stretch& stretch, const ErrorBound& bound) {
+Comparison compare_reals(const T* output, const Stretch& stretch, const ErrorBound& bound, RangeRules rules) {
   const T* got = output + stretch.first;
   const auto* expected = reinterpret_cast<const Wide*>(stretch.expected);
   Wide largest = 0;
@@ -75,14 +76,24 @@ Comparison compare_reals(const T* output, const Stretch& stretch, const ErrorBou
       .least_magnitude = largest,
       .relative = bound.roundings * std::numeric_limits<T>::epsilon() / 2,
       // A result that underflows is rounded to a multiple of the smallest number, not relative to its size.
-      .absolute = bound.absolute + Wide{bound.roundings} * std::numeric_limits<T>::denorm_min()};
+      .absolute =
+          bound.absolute + bound.underflow + Wide{bound.roundings} * std::numeric_limits<T>::denorm_min()};
   Comparison result{.compared = stretch.count};
   for (Index i = 0; i < stretch.count; ++i) {
     if (std::isfinite(got[i])) i = skip_close(got, expected, {i, stretch.count}, allowance, result);
     if (i == stretch.count) break;
     const auto rounded = static_cast<T>(expected[i]);
-    if (got[i] == rounded || (std::isnan(rounded) && std::isnan(got[i]) && !is_poison(got[i]))) continue;
+    const bool overflows = rules.refuses_overflow && std::isinf(rounded) && std::isfinite(expected[i]);
+    if ((got[i] == rounded && !overflows) ||
+        (std::isnan(rounded) && std::isnan(got[i]) && !is_poison(got[i])))
+      continue;
     count_wrong(result, *stretch.buffer, stretch.first + i, got[i], expected[i], allowance.at(i));
+  }
+  // A zero from terms that cancel is a rounding error like any other.
+  for (Index i = 0; rules.refuses_underflow && result.passed() && i < stretch.count; ++i) {
+    if (got[i] == 0 && expected[i] != 0 && allowance.magnitude(i) < std::numeric_limits<T>::min() &&
+        bound.absolute == 0)
+      count_wrong(result, *stretch.buffer, stretch.first + i, got[i], expected[i], 0);
   }
   return result;
 }
@@ -105,14 +116,15 @@ Type wider(Type type) {
   return type == Type::f64 ? Type::extended : type;
 }
 
-Comparison compare(const std::byte* output, const Stretch& stretch, const ErrorBound& bound) {
+Comparison compare(const std::byte* output, const Stretch& stretch, const ErrorBound& bound,
+                   RangeRules rules) {
   return with_type(stretch.buffer->type, [&]<class T>(T) {
     const auto* elements = reinterpret_cast<const T*>(output);
     if constexpr (std::is_integral_v<T>) {
       return compare_integers(elements, stretch);
     } else {
       return compare_reals<T, std::conditional_t<std::is_same_v<T, float>, double, long double>>(
-          elements, stretch, bound);
+          elements, stretch, bound, rules);
     }
   });
 }
@@ -125,6 +137,13 @@ Comparison find_poison(const std::byte* output, const Buffer& buffer, Index firs
       if (is_poison(elements[i])) count_wrong(result, buffer, i, elements[i], 0, 0);
     }
     return result;
+  });
+}
+
+bool has_non_finite(const std::byte* output, const Buffer& buffer, Index first, Index count) {
+  return with_type(buffer.type, [&]<class T>(T) {
+    const auto* elements = reinterpret_cast<const T*>(output) + first;
+    return !std::all_of(elements, elements + count, [](T value) { return std::isfinite(value); });
   });
 }
 

@@ -17,11 +17,23 @@ struct Stretch {
   const std::byte* magnitudes = nullptr;
 };
 
+/// Which results at the ends of the type's range fail, although the reference rounds to the same.
+struct RangeRules {
+  /// Infinity for a finite result.
+  bool refuses_overflow = false;
+  /// Zero for a result that is only too small.
+  bool refuses_underflow = false;
+};
+
 /// Compares the stretch with the same elements of `output`, which is the whole buffer. Integers must be
 /// equal. A NaN or an infinity passes only where the reference has the same; poison never does.
-Comparison compare(const std::byte* output, const Stretch& stretch, const ErrorBound& bound);
+Comparison compare(const std::byte* output, const Stretch& stretch, const ErrorBound& bound,
+                   RangeRules rules = {});
 
 /// Counts the elements in `first` to `first + count` that have the poison's bits.
 Comparison find_poison(const std::byte* output, const Buffer& buffer, Index first, Index count);
+
+/// Whether any of those elements is infinite or NaN.
+bool has_non_finite(const std::byte* output, const Buffer& buffer, Index first, Index count);
 
 }  // namespace breakeven

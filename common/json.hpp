@@ -11,7 +11,16 @@
 
 namespace breakeven::json {
 
+/// What is written keeps its fields in order. What is read is sorted, so that a large object is quick to
+/// build.
 using Json = nlohmann::ordered_json;
+using Parsed = nlohmann::json;
+
+/// results.json has fewer than ten levels.
+inline constexpr int most_depth = 100;
+
+/// Of a user's file, which must be UTF-8. Throws UsageError with the cause.
+Parsed parse(std::string_view text);
 
 template <class T, template <class...> class Template>
 inline constexpr bool is_a = false;
@@ -24,7 +33,7 @@ struct Sparse {};
 template <class T>
 Json write(const T& value);
 template <class T>
-void read(const Json& json, T& value);
+void read(const Parsed& json, T& value);
 
 struct FieldWriter {
   Json& object;
@@ -41,14 +50,14 @@ struct FieldWriter {
 
 /// A missing field keeps its default, so that a later version can add fields.
 struct FieldReader {
-  const Json& object;
+  const Parsed& object;
   template <class T>
   void operator()(const char* name, T& value, Sparse /*tag*/ = {}) const {
     const auto found = object.find(name);
     if (found == object.end() || found->is_null()) return;
     try {
       read(*found, value);
-    } catch (const Json::exception&) {
+    } catch (const Parsed::exception&) {
       throw UsageError(std::string("the field '") + name + "' has the wrong type");
     }
   }
@@ -74,7 +83,9 @@ Json write(const T& value) {
     return array;
   } else if constexpr (is_a<T, std::map>) {
     Json object = Json::object();
-    for (const auto& [key, element] : value) object[key] = write(element);
+    // The keys differ, so there is no need to search the object for each.
+    for (const auto& [key, element] : value)
+      object.get_ref<Json::object_t&>().emplace_back(key, write(element));
     return object;
   } else {
     Json object = Json::object();
@@ -84,26 +95,26 @@ Json write(const T& value) {
 }
 
 template <class T>
-void read(const Json& json, T& value) {
+void read(const Parsed& json, T& value) {
   if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     json.get_to(value);
   } else if constexpr (std::is_enum_v<T>) {
     const auto known = names(value);
     const auto found = std::find(known.begin(), known.end(), json.get<std::string>());
-    if (found == known.end()) throw UsageError("the value " + json.dump() + " is unknown");
+    if (found == known.end()) throw UsageError("the value " + json.dump().substr(0, 100) + " is unknown");
     value = static_cast<T>(found - known.begin());
   } else if constexpr (is_a<T, std::optional>) {
     read(json, value.emplace());
   } else if constexpr (is_a<T, std::variant>) {
     value = json.is_string() ? T(json.get<std::string>()) : T(json.get<double>());
   } else if constexpr (is_a<T, std::vector>) {
-    for (const Json& element : json.get_ref<const Json::array_t&>()) read(element, value.emplace_back());
+    for (const Parsed& element : json.get_ref<const Parsed::array_t&>()) read(element, value.emplace_back());
   } else if constexpr (is_a<T, std::map>) {
-    for (const auto& [key, element] : json.get_ref<const Json::object_t&>()) {
+    for (const auto& [key, element] : json.get_ref<const Parsed::object_t&>()) {
       if (!element.is_null()) read(element, value[key]);
     }
   } else {
-    std::ignore = json.get_ref<const Json::object_t&>();
+    std::ignore = json.get_ref<const Parsed::object_t&>();
     fields(FieldReader{json}, value);
   }
 }

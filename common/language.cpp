@@ -54,9 +54,10 @@ std::optional<std::vector<std::string_view>> values_in(std::string_view text, st
 }
 
 std::string joined_by(std::string_view message, const std::vector<std::string>& parts) {
+  const std::string separator = tr(message, "", "");
   std::string text;
   for (const std::string& part : parts) {
-    if (!part.empty()) text = text.empty() ? part : tr(message, text, part);
+    if (!part.empty()) text += (text.empty() ? "" : separator) + part;
   }
   return text;
 }

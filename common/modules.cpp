@@ -20,7 +20,7 @@ fs::path module_path(const fs::path& stem, std::string_view kind) {
 
 const Module& load_module(const fs::path& file) {
   using EntryPoint = const Module* (*)();
-  return *reinterpret_cast<EntryPoint>(load_symbol(file, "breakeven_module_v1"))();
+  return *reinterpret_cast<EntryPoint>(load_symbol(file, "breakeven_module_v2"))();
 }
 
 const Workload* load_description(const std::string& path) {

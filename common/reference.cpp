@@ -29,7 +29,9 @@ Cuts blocks_of(const Problem& problem, const Traffic& traffic) {
 
 // The share of the work that the check can afford. Long double has no vector unit, and takes about three
 // times as long.
-double affordable_share(const Workspace& workspace, Type dtype, const Reference::Options& options) {
+double affordable_share(const Workspace& workspace, Type dtype, const Reference::Options& options,
+                        InputRange inputs) {
+  if (inputs.is_extreme) return 1;
   const double cost = workspace.problem().flops * (dtype == Type::f64 ? 3 : 1);
   return options.flops_per_thread * workspace.workers().count() / cost;
 }
@@ -44,10 +46,13 @@ Index row_stride_for(const Problem& problem, double share) {
 
 Reference::Reference(const Workload& workload, Type dtype, const Workspace& workspace, Options options)
     : workspace_(workspace),
-      row_stride_(row_stride_for(workspace.problem(), affordable_share(workspace, dtype, options))),
+      inputs_(options.is_answer ? range_of_inputs(workspace) : InputRange{}),
+      rules_{options.is_answer, options.is_answer && !inputs_.fades_out},
+      row_stride_(row_stride_for(workspace.problem(), affordable_share(workspace, dtype, options, inputs_))),
       runner_(workspace, row_stride_),
       bound_(options.exact ? ErrorBound{} : workspace.problem().error),
       blocks_(blocks_of(workspace.problem(), workspace.traffic())) {
+  if (options.is_answer) bound_.underflow = 0;
   const Type precision = workspace.problem().error.in_working_precision ? dtype : wider(dtype);
   const Kernel loop = workload.loop.of(precision);
   if (loop == nullptr)
@@ -56,7 +61,7 @@ Reference::Reference(const Workload& workload, Type dtype, const Workspace& work
   prepare(values_, loop);
   prepare(magnitudes_, workload.magnitude.of(precision));
 
-  const double share = affordable_share(workspace, dtype, options);
+  const double share = affordable_share(workspace, dtype, options, inputs_);
   if (share >= 1 || blocks_.count() <= 4 || !has(workspace.problem(), is_stored_by_block)) return;
   Random random(options.seed);
   sample_ = {0, blocks_.count() - 1};
@@ -130,20 +135,23 @@ Comparison Reference::check_block(Index number, const Pointers& outputs) {
     result.add(compare(
         outputs[b],
         {&buffer, window.offset / size, window.bytes / size, known->expected[b].data(), magnitudes[b].data()},
-        bound_));
+        bound_, rules_));
   }
   return result;
 }
 
-// Outside the sample, a block must at least have been written. The poison is also a valid integer, so only
-// the reference can tell.
-bool Reference::holds_poison(Index number, const Pointers& outputs) const {
+// Outside the sample, a block must at least have been written, and an answer must not have overflowed. The
+// poison is also a valid integer, and infinity may be right, so only the reference can tell.
+bool Reference::looks_wrong(Index number, const Pointers& outputs) const {
   for (std::size_t b = 0; b < workspace_.problem().buffers.size(); ++b) {
     const Buffer& buffer = workspace_.problem().buffers[b];
-    if (buffer.role != Role::out || is_partial(buffer)) continue;
+    if (!is_stored_by_block(buffer)) continue;
     const Window window = window_of(buffer, blocks_.at(number));
     const Index size = size_of(buffer.type);
-    if (!find_poison(outputs[b], buffer, window.offset / size, window.bytes / size).passed()) return true;
+    const Index first = window.offset / size;
+    const Index count = window.bytes / size;
+    if (buffer.role == Role::out && !find_poison(outputs[b], buffer, first, count).passed()) return true;
+    if (rules_.refuses_overflow && has_non_finite(outputs[b], buffer, first, count)) return true;
   }
   return false;
 }
@@ -175,7 +183,7 @@ Comparison Reference::check_partials(const Pointers& outputs) const {
       if (expected.wants_row(row)) {
         result.add(compare(outputs[b],
                            {&buffer, row * length, length, expected.data[b] + offset, magnitudes[b] + offset},
-                           bound_));
+                           bound_, rules_));
       } else if (const Comparison scanned = find_poison(outputs[b], buffer, row * length, length);
                  !scanned.passed() && !is_integer(buffer.type)) {
         result.add(scanned);
@@ -194,7 +202,7 @@ Comparison Reference::check(const Pointers& outputs, std::span<const Index> bord
   workspace_.workers().for_pieces(blocks_.count(), 1, [&](Range piece) {
     const Index number = piece.begin;
     const bool in_sample = sample_.empty() || chosen.contains(number);
-    if (in_sample || (!found_wrong && holds_poison(number, outputs)))
+    if (in_sample || (!found_wrong && looks_wrong(number, outputs)))
       of_block[number] = check_block(number, outputs);
     if (!of_block[number].passed()) found_wrong = true;
   });

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/comparison.hpp"
+#include "common/input_range.hpp"
 #include "common/wide_runner.hpp"
 
 namespace breakeven {
@@ -17,6 +18,9 @@ class Reference {
     std::uint64_t seed = 1;
     /// Past this many operations per thread, a sample of the blocks is checked.
     double flops_per_thread = 3e8;
+    /// The outputs go to the user, so none may have overflowed or underflowed. Where the inputs make that
+    /// possible, all are compared.
+    bool is_answer = false;
   };
 
   Reference(const Workload& workload, Type dtype, const Workspace& workspace, Options options);
@@ -42,10 +46,12 @@ class Reference {
   std::shared_ptr<const Block> block(Index number);
   [[nodiscard]] std::set<Index> blocks_to_check(std::span<const Index> borders) const;
   Comparison check_block(Index number, const Pointers& outputs);
-  [[nodiscard]] bool holds_poison(Index number, const Pointers& outputs) const;
+  [[nodiscard]] bool looks_wrong(Index number, const Pointers& outputs) const;
   [[nodiscard]] Comparison check_partials(const Pointers& outputs) const;
 
   const Workspace& workspace_;
+  InputRange inputs_;
+  RangeRules rules_;
   Index row_stride_;
   WideRunner runner_;
   ErrorBound bound_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace breakeven {
 
@@ -24,6 +25,13 @@ void add_warning(Results& results, const std::string& warning) {
   const bool is_new =
       std::find(results.warnings.begin(), results.warnings.end(), warning) == results.warnings.end();
   if (is_new && !warning.empty()) results.warnings.push_back(warning);
+}
+
+void add_warnings(Results& results, const std::vector<std::string>& warnings) {
+  std::set<std::string> known(results.warnings.begin(), results.warnings.end());
+  for (const std::string& warning : warnings) {
+    if (!warning.empty() && known.insert(warning).second) results.warnings.push_back(warning);
+  }
 }
 
 double figure(const Figures& figures, const std::string& name) {

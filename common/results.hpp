@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct Subject {
   Params params;
 
   bool operator==(const Subject&) const = default;
+  bool operator<(const Subject& other) const {
+    return std::tie(workload, dtype, params) < std::tie(other.workload, other.dtype, other.params);
+  }
   /// "distance (f32, dim=2, metric=euclidean)".
   [[nodiscard]] std::string label() const;
 };
@@ -73,6 +77,9 @@ struct Phases {
 enum class Status : std::uint8_t { ok, skipped, wrong, failed };
 enum class Origin : std::uint8_t { measured, recorded, predicted };
 
+/// What sets a series of imported timings apart from the others of its side.
+enum class ImportedAs : std::uint8_t { plain, serial, without_copies };
+
 /// As results.json has them.
 std::string name_of(Status status);
 std::string name_of(Origin source);
@@ -83,6 +90,7 @@ struct Measurement : Subject {
   std::string variant;
   /// The swept options behind this row, such as "threads=4".
   std::string setting;
+  ImportedAs imported_as = ImportedAs::plain;
   Origin source = Origin::measured;
   Status status = Status::ok;
   std::string reason;
@@ -276,6 +284,19 @@ struct WorkloadInfo {
   std::string unit;
 };
 
+/// What a column of imported timings is taken for. docs/own-timings.md explains each.
+enum class ColumnRole : std::uint8_t { remark, size, series, time, part, parameter, setting, rate, check };
+std::string name_of(ColumnRole role);
+
+struct ColumnUse {
+  std::string name;
+  ColumnRole role = ColumnRole::remark;
+  /// Those whose times come from it.
+  std::vector<std::string> series;
+  /// How it is read, where that is not plain.
+  std::string note;
+};
+
 struct Results {
   Index format = results_format;
   std::string version;
@@ -289,8 +310,13 @@ struct Results {
   std::uint64_t seed = 0;
   Cache cache = Cache::warm;
   std::vector<std::string> inputs;
+  /// Of the values of each of `inputs`.
+  std::vector<std::string> input_checksums;
   /// The timings are another program's, so nothing is verified or counted.
   bool imported = false;
+  std::vector<ColumnUse> columns;
+  /// If they were rates, such as MB/s: the work that each time is for, "MB". Otherwise a time is for a call.
+  std::string work_unit;
   /// Of `predict`: `flops`, `bytes_in` and `bytes_out` per item, and `reuse`.
   Figures prediction;
   Machine machine;
@@ -315,6 +341,7 @@ struct Results {
 
 /// Unless it is empty, or there already.
 void add_warning(Results& results, const std::string& warning);
+void add_warnings(Results& results, const std::vector<std::string>& warnings);
 
 /// Zero if there is no such figure.
 double figure(const Figures& figures, const std::string& name);

@@ -25,6 +25,12 @@ inline Names names(Outcome /*tag*/) {
   return {"crossover", "cpu_always", "gpu_always", "window", "undecided"};
 }
 
+inline Names names(ImportedAs /*tag*/) {
+  return {"plain", "serial", "without copies"};
+}
+inline Names names(ColumnRole /*tag*/) {
+  return {"remark", "size", "series", "time", "part of a time", "parameter", "setting", "rate", "check"};
+}
 inline Names names(Cache /*tag*/) {
   return {"warm", "cold"};
 }
@@ -71,6 +77,7 @@ void fields(auto field, Measurement& row) {
   field("series", row.series);
   field("variant", row.variant);
   field("setting", row.setting, sparse);
+  field("imported_as", row.imported_as, sparse);
   field("source", row.source);
   field("status", row.status);
   field("reason", row.reason);
@@ -215,6 +222,13 @@ void fields(auto field, WorkloadInfo& info) {
   field("unit", info.unit);
 }
 
+void fields(auto field, ColumnUse& column) {
+  field("name", column.name);
+  field("role", column.role);
+  field("series", column.series, sparse);
+  field("note", column.note, sparse);
+}
+
 void fields(auto field, Results& results) {
   field("format", results.format);
   field("version", results.version);
@@ -227,7 +241,10 @@ void fields(auto field, Results& results) {
   field("seed", results.seed);
   field("cache", results.cache);
   field("inputs", results.inputs, sparse);
+  field("input_checksums", results.input_checksums, sparse);
   field("imported", results.imported, sparse);
+  field("columns", results.columns, sparse);
+  field("work_unit", results.work_unit, sparse);
   field("prediction", results.prediction, sparse);
   field("machine", results.machine);
   field("limits", results.limits);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "common/files/encoding.hpp"
 #include "common/files/file.hpp"
 #include "common/results_fields.hpp"
 #include "common/text.hpp"
@@ -26,17 +25,6 @@ void append_indented(std::string& text, const json::Json& value, int levels, con
     separator = ",\n";
   }
   text += "\n" + indent + (value.is_object() ? "}" : "]");
-}
-
-json::Json parse(std::string_view text) {
-  try {
-    return json::Json::parse(text);
-  } catch (const json::Json::parse_error& error) {
-    if (error.byte >= text.size()) throw UsageError("the file is cut short");
-    throw UsageError(fmt::format("this is not JSON (byte {})", error.byte));
-  } catch (const json::Json::exception&) {
-    throw UsageError("the file holds a number that is out of range");
-  }
 }
 
 void check_curves(const Probe& probe) {
@@ -73,6 +61,10 @@ std::string name_of(Origin source) {
   return std::string(names(source).at(static_cast<std::size_t>(source)));
 }
 
+std::string name_of(ColumnRole role) {
+  return std::string(names(role).at(static_cast<std::size_t>(role)));
+}
+
 std::string results_text(const Results& results) {
   std::string text;
   append_indented(text, json::write(results), 2, "");
@@ -84,7 +76,8 @@ std::string verdicts_text(const Results& results) {
   if (results.prediction.empty()) shown.measurements.clear();
   const json::Json all = json::write(shown);
   json::Json chosen;
-  for (const char* name : {"verdicts", "reuse", "prediction", "warnings", "measurements"}) {
+  for (const char* name :
+       {"verdicts", "columns", "work_unit", "reuse", "prediction", "warnings", "measurements"}) {
     if (all.contains(name) && (!all[name].empty() || chosen.empty())) chosen[name] = all[name];
   }
   std::string text;
@@ -97,7 +90,7 @@ Results load_results(const std::filesystem::path& path) {
   const std::string bytes =
       read_file(std::filesystem::is_directory(path, ignored) ? path / "results.json" : path);
   try {
-    const json::Json document = parse(as_utf8(bytes));
+    const json::Parsed document = json::parse(bytes);
     if (!document.is_object() || !document.contains("format") || !document["format"].is_number_integer()) {
       throw UsageError("this is not a results file: it has no format number");
     }

@@ -136,6 +136,12 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
+std::optional<std::size_t> position_of(std::string_view name, const std::vector<std::string>& names) {
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, lower_case(name), lower_case);
+  return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+}
+
 std::string unknown_name(std::string_view kind, std::string_view name,
                          const std::vector<std::string>& valid) {
   const std::string opening = fmt::format("unknown {} {}", kind, in_quotes(name));

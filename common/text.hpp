@@ -3,6 +3,7 @@
 
 #include <breakeven/element.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,9 @@ std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
+/// Where `name` stands among `names`: as it is written or, failing that, in another letter case.
+std::optional<std::size_t> position_of(std::string_view name, const std::vector<std::string>& names);
 
 /// "unknown KIND 'NAME'", followed by the nearest valid name if one is near, and otherwise by all of them.
 std::string unknown_name(std::string_view kind, std::string_view name, const std::vector<std::string>& valid);

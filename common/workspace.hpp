@@ -29,6 +29,8 @@ struct Source {
   bool pinned = false;
   /// `arrays` are read where they lie. That saves a copy, but gives up the huge pages that timings need.
   bool reads_in_place = false;
+  /// See `Reference::Options::is_answer`.
+  bool is_answer = false;
 };
 
 class Workspace {

@@ -127,8 +127,8 @@ Index peak_memory_bytes() {
 LoadMeter::LoadMeter() : start_s_(now_s()), others_s_(others_cpu_s()) {}
 
 // Over less than a second, the kernel's 10 ms ticks would make the figure jump.
-double LoadMeter::cores_used_by_others() const {
-  return (others_cpu_s() - others_s_) / std::max(1.0, now_s() - start_s_);
+double LoadMeter::cores_used_by_others(double running_child_s) const {
+  return (others_cpu_s() - running_child_s - others_s_) / std::max(1.0, now_s() - start_s_);
 }
 
 }  // namespace breakeven::cpu

@@ -24,7 +24,9 @@ Index peak_memory_bytes();
 class LoadMeter {
  public:
   LoadMeter();
-  [[nodiscard]] double cores_used_by_others() const;
+  /// The system counts a child's time as this process's only once it has ended, so that of one that still
+  /// runs must be given.
+  [[nodiscard]] double cores_used_by_others(double running_child_s = 0) const;
 
  private:
   double start_s_;

@@ -24,7 +24,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(breakeven_harness STATIC ${sources})
 breakeven_unite_by_folder(breakeven_harness)
 target_include_directories(breakeven_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_link_libraries(breakeven_harness PUBLIC breakeven_cpu breakeven_gpu PRIVATE breakeven::CLI11_headers)
+target_link_libraries(breakeven_harness PUBLIC breakeven_cpu breakeven_gpu breakeven_timings PRIVATE breakeven::CLI11_headers)
 target_compile_options(breakeven_harness PRIVATE ${BREAKEVEN_QUICK_COMPILE})
 
 add_executable(breakeven cli/main.cpp)

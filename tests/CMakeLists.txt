@@ -71,11 +71,11 @@ gtest_discover_tests(breakeven_gpu_tests TEST_PREFIX gpu. DISCOVERY_MODE PRE_TES
 add_test(NAME run_script COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/run_script_test.sh")
 
 # The tests write images of their own.
-target_link_libraries(breakeven_tests PRIVATE PNG::PNG "${BREAKEVEN_TURBOJPEG_LIBRARY}")
+target_link_libraries(breakeven_tests PRIVATE PNG::PNG JPEG::JPEG)
 
 # Always compiled, and linked only where libFuzzer is asked for: see .ci/slow.
 add_library(fuzz_target OBJECT fuzz/readers.cpp)
-target_link_libraries(fuzz_target PUBLIC breakeven_common)
+target_link_libraries(fuzz_target PUBLIC breakeven_timings)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
   add_executable(fuzz_readers)
   target_link_libraries(fuzz_readers PRIVATE fuzz_target -fsanitize=fuzzer)

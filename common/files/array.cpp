@@ -9,6 +9,7 @@
 
 #include "common/files/delimited.hpp"
 #include "common/files/images.hpp"
+#include "common/files/matrix_market.hpp"
 #include "common/files/npy.hpp"
 #include "common/files/vecs.hpp"
 #include "common/text.hpp"
@@ -16,38 +17,39 @@
 namespace breakeven {
 namespace {
 
-void keep_columns(Array& array, const ReadOptions& options) {
-  const Index rows = array.shape.front();
-  const Index parts = array.complex ? 2 : 1;
-  const Index width = element_count(array.shape) / rows / parts;
-  const std::vector<Index> kept = select_columns(options.columns, width, {});
-  const Index size = size_of(array.type) * parts;
-  require_room(rows * std::ssize(kept) * size, options);
-  Bytes bytes(rows * std::ssize(kept) * size);
-  std::byte* to = bytes.data();
-  for (Index row = 0; row < rows; ++row) {
-    for (const Index column : kept) {
-      std::memcpy(to, array.bytes.data() + (row * width + column) * size, size);
-      to += size;
-    }
-  }
-  array.bytes = std::move(bytes);
-  array.shape = {rows, std::ssize(kept)};
-  if (array.complex) array.shape.push_back(2);
+Index width_of(const Array& array) {
+  return element_count(array.shape) / array.shape.front() / (array.complex ? 2 : 1);
 }
 
 // Nothing for text.
 std::optional<Array> read_binary(const std::filesystem::path& path, Reader& reader,
                                  const ReadOptions& options) {
-  const std::string start(reader.peek(8));
+  const std::string start(reader.peek(32));
   if (start.empty()) throw UsageError("the file is empty");
   if (is_npy(start)) return read_npy(reader, options);
   if (const std::optional<Type> type = vecs_type(path)) return read_vecs(reader, *type, options);
   if (is_png(start)) return read_png(reader.read_to_end(), options);
   if (is_jpeg(start)) return read_jpeg(reader.read_to_end(), options);
+  if (is_bmp(start)) return read_bmp(reader.read_to_end(), options);
+  // A table's first column may be called P2.
+  if (is_netpbm(start) && lower_case(path.extension().string()) != ".csv")
+    return read_netpbm(reader.read_to_end(), options);
   if (start.starts_with("PK\x03\x04"))
     throw UsageError("this is a zip archive (.npz or .xlsx); save one array as .npy or CSV");
   return std::nullopt;
+}
+
+Array read_text(Reader& reader, const ReadOptions& options) {
+  TextBlocks text(reader, options.encoding);
+  const std::string doubt = text.decoder().doubt();
+  try {
+    Array array =
+        is_matrix_market(text.block()) ? read_matrix_market(text, options) : read_delimited(text, options);
+    if (!doubt.empty()) array.notes.push_back(doubt);
+    return array;
+  } catch (const UsageError& error) {
+    throw UsageError(error.what() + (doubt.empty() ? "" : "; " + doubt));
+  }
 }
 
 bool is_digits(std::string_view text) {
@@ -60,8 +62,10 @@ Array read_array(const std::filesystem::path& path, const ReadOptions& options) 
   try {
     Reader reader(path, max_file_bytes);
     std::optional<Array> array = read_binary(path, reader, options);
-    if (!array) return read_delimited(reader, options);
-    if (!options.columns.empty()) keep_columns(*array, options);
+    if (!array) array = read_text(reader, options);
+    // A table's reader has chosen already, since the other columns need not hold numbers.
+    if (!options.columns.empty() && array->stored_as != table_format)
+      keep_columns(*array, select_columns(options.columns, width_of(*array), {}), options);
     return std::move(*array);
   } catch (const UsageError& error) {
     throw UsageError(fmt::format("{}: {}", name_for_message(path), error.what()));
@@ -72,6 +76,26 @@ void refuse_size(Index bytes, const ReadOptions& options) {
   throw UsageError(fmt::format("its array needs at least {}, and there is room for {}",
                                bytes_text(static_cast<double>(bytes)),
                                bytes_text(static_cast<double>(options.most_bytes))));
+}
+
+void keep_columns(Array& array, const std::vector<Index>& columns, const ReadOptions& options) {
+  const Index rows = array.shape.front();
+  const Index width = width_of(array);
+  const Index size = size_of(array.type) * (array.complex ? 2 : 1);
+  require_room(rows * std::ssize(columns) * size, options);
+  Bytes bytes(rows * std::ssize(columns) * size);
+  std::byte* to = bytes.data();
+  for (Index row = 0; row < rows; ++row) {
+    for (const Index column : columns) {
+      std::memcpy(to, array.bytes.data() + (row * width + column) * size, size);
+      to += size;
+    }
+  }
+  array.bytes = std::move(bytes);
+  array.shape = {rows, std::ssize(columns)};
+  if (array.complex) array.shape.push_back(2);
+  const std::vector<std::string> names = std::exchange(array.names, {});
+  for (std::size_t i = 0; i < columns.size() && !names.empty(); ++i) array.names.push_back(names[columns[i]]);
 }
 
 std::vector<Index> select_columns(std::string_view columns, Index count,
@@ -87,8 +111,8 @@ std::vector<Index> select_columns(std::string_view columns, Index count,
                                      in_quotes(part), count - 1));
       }
       for (Index column = first; column <= last; ++column) selected.push_back(column);
-    } else if (const auto named = std::find(names.begin(), names.end(), part); named != names.end()) {
-      selected.push_back(named - names.begin());
+    } else if (const std::optional<std::size_t> named = position_of(part, names)) {
+      selected.push_back(static_cast<Index>(*named));
     } else {
       throw UsageError(
           names.empty()

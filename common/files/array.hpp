@@ -33,13 +33,15 @@ struct Array {
   bool complex = false;
   /// Its levels are exact in f32.
   bool is_image = false;
+  /// Text held a whole number that f64 cannot.
+  bool rounded = false;
 };
 
 enum class Decimal : std::uint8_t { detect, point, comma };
 /// What becomes of a row of text with a cell that is missing or no number.
 enum class Gaps : std::uint8_t { refuse, drop, nan };
 
-/// The values of --columns, --decimal, --gaps and --skip-lines.
+/// The values of --columns, --decimal, --gaps, --skip-lines and --encoding, and what the workload needs.
 struct ReadOptions {
   std::string columns;
   Decimal decimal = Decimal::detect;
@@ -48,6 +50,9 @@ struct ReadOptions {
   std::optional<Index> skipped_lines;
   /// For the array.
   Index most_bytes = max_file_bytes;
+  std::string encoding;
+  /// `Workload::columns`: a header must name these, in any order.
+  std::vector<std::string> wanted_columns;
 };
 
 /// Any of the formats in docs/input-files.md. Throws UsageError with the file's name and the cause.
@@ -58,6 +63,9 @@ Array read_array(const std::filesystem::path& path, const ReadOptions& options =
 inline void require_room(Index bytes, const ReadOptions& options) {
   if (bytes > options.most_bytes) refuse_size(bytes, options);
 }
+
+/// Keeps only these columns, in this order.
+void keep_columns(Array& array, const std::vector<Index>& columns, const ReadOptions& options);
 
 /// The column numbers that a value of --columns such as "0-3,7,width" selects.
 std::vector<Index> select_columns(std::string_view columns, Index count,

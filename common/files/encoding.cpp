@@ -1,94 +1,76 @@
 #include "common/files/encoding.hpp"
 
+#include <fmt/format.h>
 #include <iconv.h>
+#include <uchardet/uchardet.h>
 #include <breakeven/errors.hpp>
 
-#include <algorithm>
+#include <cerrno>
 #include <cstdint>
-#include <memory>
+#include <utility>
+
+#include "common/text.hpp"
 
 namespace breakeven {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+constexpr const char* encoding_remedy = "name its encoding with --encoding, such as GBK or WINDOWS-1252";
 
-const char* utf16_encoding(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
-  if (bytes.size() < 4) return nullptr;
-  if (bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0) return "UTF-16LE";
-  if (bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 && bytes[3] != 0) return "UTF-16BE";
-  return nullptr;
-}
-
-class Decoder {
- public:
-  explicit Decoder(const char* encoding) {
-    iconv_t opened = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(opened) != -1) converter_.reset(opened);
-  }
-
-  // False, with `text` as it was, if the bytes are not in this encoding or the system does not know it.
-  bool append(std::string_view bytes, std::string& text) const {
-    const std::size_t before = text.size();
-    char* in = const_cast<char*>(bytes.data());
-    for (std::size_t in_left = bytes.size(); in_left > 0;) {
-      char piece[4096];
-      char* out = piece;
-      std::size_t out_left = sizeof piece;
-      if (!converter_ ||
-          (iconv(converter_.get(), &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1) &&
-           errno != E2BIG)) {
-        text.resize(before);
-        return false;
-      }
-      text.append(piece, out);
-    }
-    return true;
-  }
-
- private:
-  std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, iconv_close};
-};
-
-bool is_ascii(std::string_view bytes) {
-  return std::all_of(bytes.begin(), bytes.end(), [](unsigned char c) { return c < 0x80; });
-}
-
-// Line by line, since a header may have been typed above another program's output.
-std::string from_8_bits(std::string_view bytes) {
-  const Decoder guesses[] = {Decoder("UTF-8"), Decoder("GBK"), Decoder("WINDOWS-1252")};
-  std::string text;
-  while (!bytes.empty()) {
-    const std::string_view line =
-        bytes.substr(0, std::min(bytes.size() - 1, bytes.find_first_of("\r\n")) + 1);
-    bytes.remove_prefix(line.size());
-    if (is_ascii(line) ||
-        std::ranges::none_of(guesses, [&](const Decoder& guess) { return guess.append(line, text); }))
-      text += line;
-  }
-  return text;
+std::string detected_encoding(std::string_view start) {
+  // uchardet wants dozens of letters before it is sure, and a table may have only the few of its header.
+  constexpr int showings = 12;
+  // Whole lines, so that no character is cut in two.
+  constexpr std::size_t sample_bytes = 64 << 10;
+  if (start.size() > sample_bytes)
+    start = start.substr(0, std::min(start.find_last_of("\r\n", sample_bytes), sample_bytes) + 1);
+  const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
+  for (int i = 0; i < showings; ++i) uchardet_handle_data(detector.get(), start.data(), start.size());
+  uchardet_data_end(detector.get());
+  return uchardet_get_charset(detector.get());
 }
 
 }  // namespace
 
-bool is_utf16(std::string_view start) {
-  return utf16_encoding(start) != nullptr;
+Decoder::Decoder(std::string_view start, const std::string& named)
+    : encoding_(named.empty() ? detected_encoding(start) : named),
+      is_named_(!named.empty()),
+      converter_(nullptr, iconv_close) {
+  if (start.empty() || (!is_named_ && (encoding_ == "ASCII" || encoding_ == "UTF-8"))) return;
+  if (encoding_.empty()) throw UsageError(fmt::format("if it is text, {}", encoding_remedy));
+  iconv_t opened = iconv_open("UTF-8", encoding_.c_str());
+  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+    throw UsageError(
+        fmt::format("the encoding {} is unknown here; {}", in_quotes(encoding_), encoding_remedy));
+  converter_.reset(opened);
 }
 
-std::string as_utf8(std::string bytes) {
-  if (is_ascii(bytes) && !is_utf16(bytes)) return bytes;
-  std::string text;
-  if (const char* encoding = utf16_encoding(bytes); encoding == nullptr) {
-    text = from_8_bits(
-        std::string_view(bytes).substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
-  } else if (!Decoder(encoding).append(bytes, text)) {
-    throw UsageError("the file begins like UTF-16 text, but cannot be read as that; save it as UTF-8");
+std::string Decoder::decode(std::string bytes, bool is_last) {
+  if (converter_) {
+    std::string source = std::exchange(unfinished_, "") + bytes;
+    // No encoding has a byte that takes more than four in UTF-8.
+    bytes.resize(4 * source.size());
+    char* in = source.data();
+    char* out = bytes.data();
+    std::size_t in_left = source.size();
+    std::size_t out_left = bytes.size();
+    iconv(converter_.get(), &in, &in_left, &out, &out_left);
+    if (in_left > 0 && (errno != EINVAL || is_last))
+      throw UsageError(fmt::format("it is not text in {}; {}", printable(encoding_), encoding_remedy));
+    unfinished_.assign(in, in_left);
+    bytes.resize(bytes.size() - out_left);
   }
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   std::size_t start = 0;
-  while (std::string_view(text).substr(start).starts_with(byte_order_mark)) start += byte_order_mark.size();
-  text.erase(0, start);
-  return text;
+  while (at_start_ && std::string_view(bytes).substr(start).starts_with(byte_order_mark))
+    start += byte_order_mark.size();
+  at_start_ = false;
+  bytes.erase(0, start);
+  return bytes;
+}
+
+std::string Decoder::doubt() const {
+  if (is_named_ || !converter_ || encoding_.starts_with("UTF-")) return "";
+  return fmt::format("its text was taken for {}, and --encoding names another", encoding_);
 }
 
 }  // namespace breakeven

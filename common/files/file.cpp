@@ -7,6 +7,7 @@
 #include <breakeven/errors.hpp>
 
 #include <cstring>
+#include <tuple>
 
 #include "common/text.hpp"
 
@@ -17,6 +18,15 @@ namespace {
 UsageError failure(const char* action, const fs::path& path) {
   const int cause = errno;
   return UsageError{fmt::format("cannot {} {}: {}", action, in_quotes(path.string()), std::strerror(cause))};
+}
+
+// A pipe or a device must stay what it is.
+void write_in_place(const fs::path& path, const std::function<void(const Sink&)>& write_contents) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (file.number() < 0) throw failure("write", path);
+  write_contents([&](std::string_view piece) {
+    if (!write_all(file.number(), piece)) throw failure("write", path);
+  });
 }
 
 }  // namespace
@@ -69,9 +79,23 @@ void replace_file(const fs::path& path, const std::function<void(const Sink&)>& 
   std::error_code unresolved;
   fs::path target = fs::canonical(path, unresolved);
   if (unresolved) target = path;
-  const fs::path draft = fmt::format("{}.{}.part", target.string(), getpid());
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (file.number() < 0) throw failure("write", path);
+  struct stat earlier {};
+  const bool exists = stat(target.c_str(), &earlier) == 0;
+  if (exists && !S_ISREG(earlier.st_mode)) return write_in_place(path, write_contents);
+  // A killed process may have left a draft behind.
+  fs::path draft;
+  Descriptor file;
+  for (int attempt = 0; file.number() < 0; ++attempt) {
+    draft = target.parent_path() / fmt::format(".breakeven-{}-{}.part", getpid(), attempt);
+    const int number = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+    if (number < 0 && errno != EEXIST) throw failure("write", path);
+    file = Descriptor(number);
+  }
+  if (exists) {
+    // Only root may give a file away, and not every file system has modes.
+    std::ignore = fchown(file.number(), earlier.st_uid, earlier.st_gid);
+    fchmod(file.number(), earlier.st_mode & 07777);
+  }
   try {
     write_contents([&](std::string_view piece) {
       if (!write_all(file.number(), piece)) throw failure("write", path);

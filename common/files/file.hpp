@@ -42,7 +42,8 @@ bool write_all(int descriptor, std::string_view bytes);
 /// Takes a file's contents piece by piece.
 using Sink = std::function<void(std::string_view)>;
 
-/// Writes beside the file and then renames, so that a failure leaves an earlier file as it was.
+/// Writes beside the file and then renames, so that a failure leaves an earlier file as it was. The new
+/// file has the earlier one's mode.
 void replace_file(const std::filesystem::path& path, const std::function<void(const Sink&)>& write_contents);
 void replace_file(const std::filesystem::path& path, std::string_view contents);
 

@@ -53,8 +53,7 @@ void to_grey(const Bytes& pixels, Index channels, Bytes& levels) {
   const auto* pixel = reinterpret_cast<const Sample*>(pixels.data());
   auto* level = reinterpret_cast<Level*>(levels.data());
   for (Index i = 0; i < levels.size() / static_cast<Index>(sizeof(Level)); ++i, pixel += channels)
-    level[i] = static_cast<Level>(
-        channels < 3 ? pixel[0] : (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2] + 500) / 1000);
+    level[i] = static_cast<Level>(channels < 3 ? pixel[0] : luma(pixel[0], pixel[1], pixel[2]));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <breakeven/errors.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/text.hpp"
 
@@ -67,9 +68,10 @@ bool Records::next() {
     }
     // This is how a missing value is written in a file of one column.
     const bool is_missing_value = rest_.starts_with("\"\"") && (rest_.size() == 2 || ends_line(rest_[2]));
+    const bool is_empty_line = rest_.empty() || ends_line(rest_.front());
     read_row();
     if (is_missing_value) cells_.assign(1, "");
-    if (!cells_.empty()) return true;
+    if (!cells_.empty() || (one_column_ && is_empty_line)) return true;
   }
   return false;
 }
@@ -91,6 +93,10 @@ bool Records::next_plain(const std::vector<char>& wanted, double* numbers) {
       at += negative;
       if (at == end || *at == '-') return false;
       const auto result = fast_float::from_chars_advanced(at, end, numbers[column], options);
+      // A number that f64 may not hold is for `next`, whose caller can look at its digits.
+      constexpr int exact_digits = 15;
+      if (numbers[column] >= 0x1p53 && (result.ptr - at > exact_digits || std::isinf(numbers[column])))
+        return false;
       at = result.ptr;
       if (result.ec != std::errc{} || !ends_cell()) return false;
       numbers[column] *= signs[negative];
@@ -100,7 +106,9 @@ bool Records::next_plain(const std::vector<char>& wanted, double* numbers) {
           (column == 0 && std::string_view("#%/\x1a").find(*at) != std::string_view::npos) ||
           (column == 0 && std::string_view(at, end).starts_with("sep=")))
         return false;
+      const char* const label = at;
       while (!ends_cell()) ++at;
+      if (is_summary_label({label, at})) return false;
     }
   }
   if (at != end && (*at == separator_ || *at == other)) ++at;
@@ -150,8 +158,9 @@ void Records::skip_blanks() {
 }
 
 void Records::end_line() {
-  const bool carriage_return = rest_.starts_with('\r');
-  if (carriage_return) rest_.remove_prefix(1);
+  // Python's csv module ends its lines so on Windows.
+  if (rest_.starts_with("\r\r\n")) rest_.remove_prefix(1);
+  if (rest_.starts_with('\r')) rest_.remove_prefix(1);
   if (rest_.starts_with('\n')) rest_.remove_prefix(1);
   ++next_line_;
 }
@@ -180,6 +189,21 @@ std::optional<double> number_in(std::string_view cell, const Dialect& dialect) {
   if (number || !dialect.grouped) return number;
   return number_in(without_groups(std::string(cell), dialect.decimal_comma ? '.' : ','),
                    dialect.decimal_comma);
+}
+
+bool is_summary_label(std::string_view cell) {
+  constexpr std::string_view labels[] = {"total", "totals",  "sum",  "subtotal", "grand total",
+                                         "mean",  "average", "avg",  "合计",     "总计",
+                                         "小计",  "总和",    "平均", "平均值"};
+  cell = trimmed(cell);
+  for (const std::string_view colon : {":", "："}) {
+    if (cell.ends_with(colon)) cell.remove_suffix(colon.size());
+  }
+  const auto is_same = [](char written, char lower) {
+    return written == lower || written + ('a' - 'A') == lower;
+  };
+  return std::ranges::any_of(
+      labels, [&](std::string_view label) { return std::ranges::equal(cell, label, is_same); });
 }
 
 bool is_number(std::string_view cell) {

@@ -15,6 +15,8 @@ struct Dialect {
   bool has_labels = false;
   /// The other mark may stand between thousands.
   bool grouped = false;
+  /// The table has one column, so an empty line is a row with an empty cell.
+  bool one_column = false;
 };
 
 struct OpenQuote : UsageError {
@@ -31,6 +33,7 @@ class Records {
         separator_(dialect.separator),
         has_labels_(dialect.has_labels),
         decimal_comma_(dialect.decimal_comma),
+        one_column_(dialect.one_column),
         next_line_(first_line) {}
 
   /// False at the end. Throws OpenQuote.
@@ -41,7 +44,8 @@ class Records {
   /// returns false and stays where it was.
   bool next_plain(const std::vector<char>& wanted, double* numbers);
 
-  /// Without quotes and surrounding blanks. Empty cells at the end of the row are left out.
+  /// Without quotes and surrounding blanks. Empty cells at the end of the row are left out, so the empty
+  /// line of a table with one column has none.
   [[nodiscard]] const std::vector<std::string_view>& cells() const { return cells_; }
   /// From 1.
   [[nodiscard]] Index line() const { return line_; }
@@ -62,6 +66,7 @@ class Records {
   char separator_;
   bool has_labels_;
   bool decimal_comma_;
+  bool one_column_;
 
   std::size_t row_bytes_ = 0;
   std::string_view comment_;
@@ -75,6 +80,9 @@ class Records {
 std::optional<double> number_in(std::string_view cell, bool decimal_comma);
 
 std::optional<double> number_in(std::string_view cell, const Dialect& dialect);
+
+/// Whether a label makes its row one that sums up the others: "Total", "Mean" or "合计".
+bool is_summary_label(std::string_view cell);
 
 /// In any dialect.
 bool is_number(std::string_view cell);

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "common/files/cell_kinds.hpp"
+#include "common/files/data_columns.hpp"
 #include "common/files/dialect.hpp"
 #include "common/text.hpp"
 
@@ -13,8 +15,6 @@ namespace {
 
 constexpr std::size_t head_rows = 200;
 
-using Cells = std::vector<std::string_view>;
-
 struct Row {
   Index line = 0;
   Cells cells;
@@ -22,40 +22,8 @@ struct Row {
   std::string_view comment;
 };
 
-bool is_whole(std::string_view cell) {
-  return !cell.empty() && cell.find_first_not_of("-0123456789") == std::string_view::npos;
-}
-
-bool is_missing(std::string_view cell) {
-  constexpr std::string_view marks[] = {"NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "-", "?"};
-  return std::find(std::begin(marks), std::end(marks), cell) != std::end(marks);
-}
-
-// What stands where a number should: "<0.01", or a spreadsheet's "#REF!".
-bool is_stand_in(std::string_view cell) {
-  if (cell.starts_with('#')) return cell.ends_with('!') || cell.ends_with('?') || is_missing(cell);
-  const std::size_t past_signs = cell.find_first_not_of("<>=~ ");
-  return is_missing(cell) ||
-         (past_signs > 0 && past_signs < cell.size() && is_number(cell.substr(past_signs)));
-}
-
 bool is_wordy(std::string_view cell) {
   return !cell.empty() && !is_stand_in(cell) && !is_number(cell);
-}
-
-// Digits with a unit, a currency or thousands separators are a number that cannot be read, not a label.
-bool is_unreadable_number(std::string_view cell) {
-  for (const std::string_view sign : {"$", "\xe2\x82\xac", "\xc2\xa3", "\xc2\xa5", "-", "+", "("}) {
-    if (cell.starts_with(sign)) cell.remove_prefix(sign.size());
-  }
-  return is_stand_in(cell) || cell.find_first_of("0123456789") == 0;
-}
-
-Index count(const Cells& cells, bool (*property)(std::string_view)) {
-  return std::count_if(cells.begin(), cells.end(), property);
-}
-bool all(const Cells& cells, bool (*property)(std::string_view)) {
-  return count(cells, property) == std::ssize(cells);
 }
 
 Cells column_of(std::span<const Row> rows, Index column) {
@@ -69,12 +37,6 @@ std::vector<Row> read_rows(std::string_view text, Dialect dialect, Index first_l
   for (Records records(text, dialect, first_line); rows.size() < head_rows && records.next();)
     rows.push_back({records.line(), records.cells(), records.comment()});
   return rows;
-}
-
-bool counts_from(std::span<const std::string_view> cells, Index first) {
-  return cells.size() > 1 && std::all_of(cells.begin(), cells.end(), [&](std::string_view cell) {
-           return cell == std::to_string(first++);
-         });
 }
 
 // pandas names columns 0, 1, 2 and so on: after an empty cell for its index, or above rows that all have
@@ -139,21 +101,20 @@ void find_names(TableHead& head, std::span<const Row> headings, std::span<const 
   head.names.insert(head.names.end(), names.begin(), names.end());
 }
 
-void choose_columns(TableHead& head, std::span<const Row> data) {
-  for (Index column = 0; column < head.width; ++column) {
-    const Cells cells = column_of(data, column);
-    const bool unnamed =
-        !head.names.empty() && (head.names[column].empty() || head.names[column] == "Unnamed: 0");
-    if (count(cells, is_number) == 0 && !all(cells, is_unreadable_number)) {
-      head.notes.push_back(fmt::format("left out {}, which {} no numbers", head.column_text(column),
-                                       data.size() < head_rows / 2 ? "holds" : "begins with"));
-    } else if (column == 0 && head.width > 1 && unnamed && all(cells, is_whole)) {
-      head.notes.emplace_back("left out column 0, which numbers the rows");
-    } else {
-      head.kept.push_back(column);
-    }
-  }
-  if (head.kept.empty()) throw UsageError("no column holds numbers");
+// One word, or words and a unit. A title is longer.
+bool looks_like_a_name(std::string_view cell) {
+  return !cell.empty() &&
+         (cell.find(' ') == std::string_view::npos || cell.ends_with(')') || cell.ends_with(']'));
+}
+
+// Of the rows that hold data.
+std::vector<Cells> columns_of(std::span<const Row> data, Index width) {
+  std::vector<Row> rows(data.begin(), data.end());
+  std::erase_if(rows, [](const Row& row) { return count(row.cells, is_summary_label) > 0; });
+  std::vector<Cells> columns;
+  for (Index column = 0; column < width; ++column)
+    columns.push_back(column_of(rows.empty() ? data : rows, column));
+  return columns;
 }
 
 // Rows such as "1,5" or "1,234.5" may be one column. One name above them suggests it, though a title does
@@ -168,10 +129,8 @@ std::optional<std::string> doubt_of_two_columns(const TableHead& head, std::span
     const std::string_view second = row.cells.back();
     has_leading_zero = has_leading_zero || (second.size() > 1 && second[0] == '0' && second[1] != '.');
   }
-  const std::string_view name = headings.empty() ? "" : headings.back().cells[0];
-  const bool is_named = !name.empty() && (name.find(' ') == std::string_view::npos || name.ends_with(')') ||
-                                          name.ends_with(']'));
-  if (is_named) return fmt::format("line {} names one column", headings.back().line);
+  if (!headings.empty() && looks_like_a_name(headings.back().cells[0]))
+    return fmt::format("line {} names one column", headings.back().line);
   if (has_leading_zero) return fmt::format("line {} may begin one column", head.first_line);
   return std::nullopt;
 }
@@ -226,7 +185,7 @@ TableHead read_table_head(std::string_view text, const ReadOptions& options) {
   if (!options.columns.empty()) {
     head.kept = select_columns(options.columns, head.width, head.names);
   } else if (const std::optional<std::string> doubt = doubt_of_two_columns(head, headings, data); !doubt) {
-    choose_columns(head, data);
+    choose_columns(head, columns_of(data, head.width), options.wanted_columns);
   } else if (options.decimal == Decimal::detect) {
     throw UsageError(*doubt +
                      ", but a comma parts each row in two; give --decimal comma if it marks decimals, "
@@ -236,6 +195,9 @@ TableHead read_table_head(std::string_view text, const ReadOptions& options) {
     head.width = 1;
     head.kept = {0};
   }
+  head.dialect.one_column = head.width == 1;
+  if (head.dialect.one_column && !headings.empty() && looks_like_a_name(headings.back().cells[0]))
+    head.first_line = headings.back().line + 1;
   if (head.dialect.decimal_comma) head.notes.emplace_back("commas mark decimals");
   return head;
 }

@@ -24,23 +24,22 @@ Finding in_whole_items(Finding finding) {
 
 // Each node's rows against that node's own probe.
 void analyse_by_node(Results& results) {
-  Results whole = results;
-  whole.measurements = {};
-  whole.verdicts = {};
-  whole.reuse = {};
-  whole.intensity = {};
+  std::vector<Results> parts = split_by_node(results);
+  results.verdicts = {};
+  results.reuse = {};
+  results.intensity = {};
+  std::vector<std::string> warnings;
   const auto append = [](auto& all, auto& more) { std::ranges::move(more, std::back_inserter(all)); };
-  for (Index node = 1; node <= std::ssize(results.nodes); ++node) {
-    Results part = part_on(results, node);
+  for (Results& part : parts) {
     analyse(part);
-    append(whole.measurements, part.measurements);
-    append(whole.verdicts, part.verdicts);
-    append(whole.reuse, part.reuse);
-    append(whole.intensity, part.intensity);
-    for (const std::string& warning : part.warnings) add_warning(whole, warning);
+    append(results.measurements, part.measurements);
+    append(results.verdicts, part.verdicts);
+    append(results.reuse, part.reuse);
+    append(results.intensity, part.intensity);
+    append(warnings, part.warnings);
   }
-  whole.model = by_hardware(whole).size() == 1 ? model_error(whole) : Figures();
-  results = std::move(whole);
+  add_warnings(results, warnings);
+  results.model = by_hardware(results).size() == 1 ? model_error(results) : Figures();
 }
 
 // Nothing if the two sides have no size in common. `finding` replaces what the samples would give.
@@ -49,7 +48,8 @@ std::optional<Verdict> judge(const Results& results, const Rows& rows, const Sce
   const std::vector<Duel> duels = rows.duels(scenario.rivals, scenario.allows);
   if (duels.empty()) return std::nullopt;
   const Contest contest(results, rows, scenario, duels);
-  const Crossover crossover = find_crossover(duels);
+  const LastWins needed = results.imported ? LastWins::one_if_clear : LastWins::two;
+  const Crossover crossover = find_crossover(duels, needed);
   Verdict verdict{rows.subject(), in_whole_items(finding.value_or(crossover))};
   verdict.scenario = scenario.name;
   if (results.imported) verdict.series = scenario.name;
@@ -57,7 +57,7 @@ std::optional<Verdict> judge(const Results& results, const Rows& rows, const Sce
     verdict.source = std::max(verdict.source, contest.gpu(step).source);
   const std::vector<Duel> serial = rows.duels(
       [&](const Measurement& row) { return is_serial(row) && scenario.rivals(row); }, scenario.allows);
-  if (!serial.empty()) verdict.against_serial = in_whole_items(find_crossover(serial));
+  if (!serial.empty()) verdict.against_serial = in_whole_items(find_crossover(serial, needed));
   explain(contest, crossover, verdict);
   return verdict;
 }
@@ -70,26 +70,18 @@ void analyse(Results& results) {
   results.probe.advice = results.prediction.empty() ? advice_from(results) : std::vector<Advice>();
   if (!results.nodes.empty()) return analyse_by_node(results);
   add_limit_shares(results);
-  for (const std::string& warning : condition_warnings(results)) add_warning(results, warning);
-  for (const std::string& warning : ceiling_warnings(results)) add_warning(results, warning);
+  add_warnings(results, condition_warnings(results));
+  add_warnings(results, ceiling_warnings(results));
 
   results.verdicts.clear();
-  for (const Subject& subject : subjects_of(results)) {
-    const Rows rows(results, subject);
-    for (const Scenario& scenario : scenarios_of(results)) {
+  for (const Rows& rows : rows_by_subject(results)) {
+    for (const Scenario& scenario : rows.scenarios()) {
       if (const auto verdict = judge(results, rows, scenario, predicted_finding(results, scenario)))
         results.verdicts.push_back(*verdict);
     }
   }
   add_break_even(results);
   results.model = model_error(results);
-}
-
-const Verdict* find_verdict(const Results& results, const Subject& subject, std::string_view scenario) {
-  for (const Verdict& verdict : results.verdicts) {
-    if (verdict.scenario == scenario && static_cast<const Subject&>(verdict) == subject) return &verdict;
-  }
-  return nullptr;
 }
 
 }  // namespace breakeven

@@ -9,7 +9,4 @@ namespace breakeven {
 /// the results, and writes its sentences in the current language.
 void analyse(Results& results);
 
-/// Null if there is none.
-const Verdict* find_verdict(const Results& results, const Subject& subject, std::string_view scenario);
-
 }  // namespace breakeven

@@ -54,16 +54,19 @@ std::vector<Duel> IntensitySweep::duels_at(Index size, const Scenario& scenario)
 
 std::vector<IntensitySweep> intensity_sweeps(const Results& results) {
   std::vector<IntensitySweep> sweeps;
-  for (const Subject& subject : subjects_of(results)) {
-    const Rows rows(results, subject);
-    const auto sweep = std::find_if(sweeps.begin(), sweeps.end(), [&](const IntensitySweep& other) {
-      return std::all_of(other.subjects.begin(), other.subjects.end(),
-                         [&](const Rows& member) { return varies_only_arithmetic(member, rows); });
+  std::map<std::string, std::vector<std::size_t>> by_workload;
+  for (const Rows& rows : rows_by_subject(results)) {
+    const Subject& subject = rows.subject();
+    std::vector<std::size_t>& candidates = by_workload[subject.workload];
+    const auto found = std::ranges::find_if(candidates, [&](std::size_t number) {
+      return std::ranges::all_of(sweeps[number].subjects,
+                                 [&](const Rows& member) { return varies_only_arithmetic(member, rows); });
     });
-    if (sweep == sweeps.end()) {
-      sweeps.push_back({subject.workload, subject.dtype, {rows}});
+    if (found != candidates.end()) {
+      sweeps[*found].subjects.push_back(rows);
     } else {
-      sweep->subjects.push_back(rows);
+      candidates.push_back(sweeps.size());
+      sweeps.push_back({subject.workload, subject.dtype, {rows}});
     }
   }
   std::erase_if(sweeps,
@@ -75,8 +78,7 @@ void add_break_even(Results& results) {
   results.reuse.clear();
   results.intensity.clear();
   if (results.imported || figure(results.prediction, "reuse") > 1) return;
-  for (const Subject& subject : subjects_of(results)) {
-    const Rows rows(results, subject);
+  for (const Rows& rows : rows_by_subject(results)) {
     for (const Index size : rows.sizes()) {
       if (const auto reuse = reuse_at(rows, size, end_to_end().allows)) results.reuse.push_back(*reuse);
     }

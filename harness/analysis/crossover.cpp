@@ -9,6 +9,8 @@ namespace breakeven {
 namespace {
 
 constexpr double least_lead = 1.02;
+/// More than a shared host's drift between runs.
+constexpr double clear_lead = 1.2;
 
 Standing standing_in(const Duel& duel) {
   return {duel.size, estimate_fastest(duel.cpu), estimate_fastest(duel.gpu)};
@@ -64,7 +66,7 @@ Winner winner_of(const Duel& duel) {
   return winner_by(standing_in(duel).lead());
 }
 
-Crossover find_crossover(const std::vector<Duel>& duels) {
+Crossover find_crossover(const std::vector<Duel>& duels, LastWins needed) {
   Crossover result;
   if (duels.empty()) return result;
   std::vector<Standing> standings;
@@ -74,6 +76,11 @@ Crossover find_crossover(const std::vector<Duel>& duels) {
   const std::size_t turns = start_of_turns(result);
   result.alternates = turns < result.first_win;
   result.outcome = outcome_of(result, duels);
+  const bool wins_only_last =
+      result.first_win > 0 && result.first_win + 1 == duels.size() && !result.alternates;
+  if (needed == LastWins::one_if_clear && wins_only_last &&
+      standings.back().lead().log_s >= std::log(clear_lead))
+    result.outcome = Outcome::crossover;
   if (result.outcome != Outcome::crossover && result.outcome != Outcome::window) return result;
 
   const Crossing crossing = locate_crossing(standings, result.first_win);

@@ -26,7 +26,11 @@ struct Crossover : Finding {
 
 Winner winner_of(const Duel& duel);
 
+/// How many of the largest sizes the GPU must win for a crossover. Our own sizes double and can be refined,
+/// so they must be two. A user's table may have only a few, far apart, and then one clear win is enough.
+enum class LastWins : std::uint8_t { two, one_if_clear };
+
 /// `duels` ascend by size. docs/method.md defines the outcomes.
-Crossover find_crossover(const std::vector<Duel>& duels);
+Crossover find_crossover(const std::vector<Duel>& duels, LastWins needed = LastWins::two);
 
 }  // namespace breakeven

@@ -58,8 +58,8 @@ Figures model_error(const std::vector<ModelPoint>& points) {
 
 Figures model_error(const Results& results) {
   std::vector<ModelPoint> all;
-  for (const Subject& subject : subjects_of(results)) {
-    const std::vector<ModelPoint> points = model_points(results, Rows(results, subject));
+  for (const Rows& rows : rows_by_subject(results)) {
+    const std::vector<ModelPoint> points = model_points(results, rows);
     all.insert(all.end(), points.begin(), points.end());
   }
   return model_error(all);

@@ -131,10 +131,23 @@ std::string who_wins(const Contest& contest, const Crossover& crossover, const V
 }
 
 std::string opening(const Scenario& scenario, Origin source) {
-  std::string phrase =
-      scenario.phrase.empty() ? tr("With {}", scenario.name) : std::string(translated(scenario.phrase));
+  std::string phrase(translated(scenario.phrase));
+  if (phrase.empty())
+    phrase =
+        scenario.lacks_copies ? tr("Without the copies, as {}", scenario.name) : tr("With {}", scenario.name);
   if (source == Origin::recorded) return tr("{}, against a GPU recorded on another machine", phrase);
   return source == Origin::predicted ? tr("{}, as predicted", phrase) : phrase;
+}
+
+// Rates say who is faster, but not what a call costs.
+std::string by_rates(const Contest& contest, const Crossover& crossover, const Verdict& verdict) {
+  const auto rate = [&](const Measurement& row) {
+    return three_digits(1 / time_of(row)) + " " + contest.results().work_unit + "/s";
+  };
+  const std::size_t last = contest.last();
+  return tr("{}, {}; {}.", opening(contest.scenario(), verdict.source), who_wins(contest, crossover, verdict),
+            tr("at {} the GPU reaches {} and the CPU {}", contest.size_text(last), rate(contest.gpu(last)),
+               rate(contest.cpu(last))));
 }
 
 }  // namespace
@@ -147,6 +160,10 @@ std::string estimate_text(double size) {
 void explain(const Contest& contest, const Crossover& crossover, Verdict& verdict) {
   const std::size_t last = contest.last();
   const bool gpu_wins = crossover.winners.back() == Winner::gpu;
+  if (!contest.results().work_unit.empty()) {
+    verdict.reason = by_rates(contest, crossover, verdict);
+    return;
+  }
   const Costs costs = costs_at(contest, last);
   verdict.deciding_cost = gpu_wins ? what_gpu_gets_past(contest, last) : costs.deciding;
   if (time_of(contest.gpu(last)) > time_of(contest.cpu(last)))

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "common/series_names.hpp"
-#include "common/text.hpp"
 #include "harness/analysis/nodes.hpp"
 
 namespace breakeven {
@@ -58,11 +57,14 @@ bool has_recorded(const Results& recorded, const Measurement& row) {
       [&](const Measurement& other) { return is_gpu_time(other) && same_problem(row, other); });
 }
 
+Recording recording_of(const Results& results) {
+  return results.recording.value_or(Recording{results.machine, results.limits, results.date, results.probe});
+}
+
 void set_against(Results& results, const Results& recorded) {
   if (!recorded.nodes.empty() && by_hardware(recorded).size() > 1)
     throw UsageError("the recording is merged from different machines; name one of its shards");
-  results.recording = recorded.recording.value_or(
-      Recording{recorded.machine, recorded.limits, recorded.date, recorded.probe});
+  results.recording = recording_of(recorded);
   std::vector<Measurement> rows;
   for (Measurement& own : results.measurements) {
     const std::size_t before = rows.size();
@@ -87,30 +89,6 @@ void take_back_recording(Results& results) {
   for (Measurement& row : results.measurements) {
     if (row.reason.ends_with(not_recorded)) row.reason.resize(row.reason.size() - not_recorded.size());
   }
-}
-
-Results cpu_against_gpu(Results results, const Results& recorded, const std::string& name) {
-  std::erase_if(results.measurements, [](const Measurement& row) { return !is_cpu_series(row.series); });
-  const std::vector<Measurement> on_cpu = results.measurements;
-  for (const Measurement& other : recorded.measurements) {
-    const auto is_its_rival = [&](const Measurement& own) {
-      return own.size == other.size && own.bytes == other.bytes &&
-             static_cast<const Subject&>(own) == other &&
-             is_one_shot(own.series) == is_one_shot(other.series);
-    };
-    if (is_gpu_time(other) && std::ranges::any_of(on_cpu, is_its_rival))
-      results.measurements.push_back(other);
-  }
-  if (results.measurements.size() == on_cpu.size()) {
-    throw UsageError(in_quotes(name) +
-                     " has no GPU time at the first file's sizes and parameters; the first file gives the "
-                     "CPU, and the second the GPU");
-  }
-  results.machine.gpu.reset();
-  results.machine.no_gpu_reason = "--against names a recording in its place";
-  skip_rows(results, results.machine.no_gpu_reason, is_gpu_time);
-  set_against(results, recorded);
-  return results;
 }
 
 }  // namespace breakeven

@@ -18,8 +18,7 @@ void set_against(Results& results, const Results& recorded);
 /// Undoes `set_against`.
 void take_back_recording(Results& results);
 
-/// The CPU's rows of one run against the GPU's of another, whose file has this name. Throws UsageError if
-/// they have no problem in common.
-Results cpu_against_gpu(Results results, const Results& recorded, const std::string& name);
+/// The machine behind the GPU's rows of these results.
+Recording recording_of(const Results& results);
 
 }  // namespace breakeven

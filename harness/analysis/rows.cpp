@@ -1,5 +1,7 @@
 #include "harness/analysis/rows.hpp"
 
+#include <set>
+
 #include "common/language.hpp"
 #include "common/series_names.hpp"
 
@@ -16,15 +18,28 @@ std::string english_unit(const Results& results, const Subject& subject) {
   return found == results.workloads.end() ? "items" : found->second.unit;
 }
 
+void keep_common(Subject& common, const Subject& other) {
+  if (common.dtype != other.dtype) common.dtype.clear();
+  std::erase_if(common.params, [&](const auto& entry) {
+    return !other.params.contains(entry.first) || other.params.at(entry.first) != entry.second;
+  });
+}
+
+Subject without_common(Subject subject, const Subject& common) {
+  if (!common.dtype.empty()) subject.dtype.clear();
+  std::erase_if(subject.params, [&](const auto& entry) { return common.params.contains(entry.first); });
+  return subject;
+}
+
 }  // namespace
 
 bool on_cpu(const Measurement& row) {
   return is_cpu_series(row.series) && row.series != cpu_one_shot.name;
 }
 
-// Imported timings have names such as "cpu_serial".
 bool is_serial(const Measurement& row) {
-  return is_cpu_series(row.series) && row.series.find("serial") != std::string::npos;
+  return is_cpu_series(row.series) &&
+         (row.imported_as == ImportedAs::serial || row.series.find("serial") != std::string::npos);
 }
 
 RowFilter in_series(std::string_view series) {
@@ -60,35 +75,85 @@ const Scenario& one_shot() {
   return scenario;
 }
 
-std::vector<Scenario> scenarios_of(const Results& results) {
-  if (!results.imported) return {end_to_end(), from_pinned(), resident_data(), kernel_only(), one_shot()};
-  std::vector<Scenario> scenarios;
-  for (const Measurement& row : results.measurements) {
-    const auto is_its = [&](const Scenario& scenario) { return scenario.name == row.series; };
-    if (is_gpu_series(row.series) && std::none_of(scenarios.begin(), scenarios.end(), is_its))
-      scenarios.push_back({row.series, "", in_series(row.series),
-                           [](const Measurement& rival) { return is_cpu_series(rival.series); }});
-  }
-  return scenarios;
-}
-
 std::vector<Subject> subjects_of(const Results& results) {
   std::vector<Subject> subjects;
+  std::set<Subject> known;
   for (const Subject& subject : results.measurements) {
-    if (std::find(subjects.rbegin(), subjects.rend(), subject) == subjects.rend())
-      subjects.push_back(subject);
+    if (known.insert(subject).second) subjects.push_back(subject);
   }
   return subjects;
 }
 
-Rows::Rows(const Results& results, const Subject& subject) : subject_(subject) {
+Rows::Rows(const Results& results, const Subject& subject) : Rows(subject) {
   for (const Measurement& row : results.measurements) {
     if (subject == static_cast<const Subject&>(row)) by_size_[row.size].push_back(&row);
   }
+  sort_by_size();
+}
+
+std::vector<Rows> rows_by_subject(const Results& results) {
+  std::vector<Rows> all;
+  std::map<Subject, std::size_t> places;
+  for (const Measurement& row : results.measurements) {
+    const auto [place, is_new] = places.try_emplace(row, all.size());
+    if (is_new) all.push_back(Rows(row));
+    all[place->second].by_size_[row.size].push_back(&row);
+  }
+  for (const Verdict& verdict : results.verdicts) {
+    if (const auto place = places.find(verdict); place != places.end())
+      all[place->second].verdicts_.push_back(&verdict);
+  }
+  for (const Reuse& reuse : results.reuse) {
+    if (const auto place = places.find(reuse); place != places.end())
+      all[place->second].reuse_.push_back(&reuse);
+  }
+  // By workload: what all its subjects have in common.
+  std::map<std::string, Subject> common;
+  for (const Rows& rows : all)
+    keep_common(common.try_emplace(rows.subject_.workload, rows.subject_).first->second, rows.subject_);
+  std::map<std::string, std::size_t> series_numbers;
+  for (Rows& rows : all) {
+    rows.sort_by_size();
+    rows.distinction_ = without_common(rows.subject_, common.at(rows.subject_.workload));
+    if (results.imported) rows.choose_scenarios(series_numbers);
+  }
+  return all;
+}
+
+void Rows::sort_by_size() {
   for (const auto& [size, rows] : by_size_) {
     rows_.insert(rows_.end(), rows.begin(), rows.end());
     if (fastest_at(size) != nullptr) sizes_.push_back(size);
   }
+}
+
+// The headline is the series with its copies that is the fastest at the largest size.
+void Rows::choose_scenarios(std::map<std::string, std::size_t>& numbers) {
+  std::map<std::string, std::tuple<bool, Index, double>> ranks;
+  std::vector<Scenario>& scenarios = imported_scenarios_.emplace();
+  for (const Measurement* row : rows_) {
+    if (!is_gpu_series(row->series)) continue;
+    const bool lacks_copies = row->imported_as == ImportedAs::without_copies;
+    const bool counts = row->is_timed() && fastest_at(row->size, on_cpu) != nullptr;
+    const std::tuple rank(lacks_copies, counts ? -row->size : 0, time_of(*row));
+    const auto [best, is_new] = ranks.try_emplace(row->series, rank);
+    best->second = std::min(best->second, rank);
+    if (!is_new) continue;
+    scenarios.push_back({row->series, "", in_series(row->series), on_cpu,
+                         numbers.try_emplace(row->series, numbers.size()).first->second, lacks_copies});
+  }
+  std::ranges::stable_sort(scenarios, {}, [&](const Scenario& scenario) { return ranks.at(scenario.name); });
+}
+
+const std::vector<Scenario>& Rows::scenarios() const {
+  static const std::vector measured = {end_to_end(), from_pinned(), resident_data(), kernel_only(),
+                                       one_shot()};
+  return imported_scenarios_ ? *imported_scenarios_ : measured;
+}
+
+const Verdict* Rows::verdict(const Scenario& scenario) const {
+  const auto found = std::ranges::find(verdicts_, scenario.name, &Verdict::scenario);
+  return found == verdicts_.end() ? nullptr : *found;
 }
 
 std::vector<const Measurement*> Rows::at(Index size, const RowFilter& filter) const {
@@ -151,7 +216,8 @@ const Figures& gpu_limits(const Results& results) {
 }
 
 bool lacks_gpu(const Results& results, const Measurement& row) {
-  return row.status == Status::skipped && !is_cpu_series(row.series) && !results.machine.gpu;
+  return row.status == Status::skipped && !is_cpu_series(row.series) && !results.machine.gpu &&
+         !results.imported;
 }
 
 bool was_never_expected(const Results& results, const Measurement& row) {

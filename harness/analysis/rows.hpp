@@ -21,6 +21,9 @@ struct Scenario {
   std::string phrase;
   RowFilter allows;
   RowFilter rivals = on_cpu;
+  /// These two are for imported timings: the series' number among those of the GPU, and what it covers.
+  std::size_t number = 0;
+  bool lacks_copies = false;
 };
 
 const Scenario& end_to_end();
@@ -29,18 +32,25 @@ const Scenario& resident_data();
 const Scenario& kernel_only();
 const Scenario& one_shot();
 
-/// Those five; for imported timings, one for each GPU series.
-std::vector<Scenario> scenarios_of(const Results& results);
-
 /// In the order of their first rows.
 std::vector<Subject> subjects_of(const Results& results);
 
-/// The rows of one subject. They point into the results.
+/// The measurements, verdicts and break-even points of one subject. They point into the results.
 class Rows {
  public:
+  /// Only the measurements, for which it looks through all the results. `rows_by_subject` gives the rest.
   Rows(const Results& results, const Subject& subject);
+  friend std::vector<Rows> rows_by_subject(const Results& results);
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
+  /// The workload, with only the type and the parameters that set this subject apart from its others.
+  [[nodiscard]] const Subject& distinction() const { return distinction_; }
+  /// Those five; for imported timings, one for each GPU series, with the headline first.
+  [[nodiscard]] const std::vector<Scenario>& scenarios() const;
+  [[nodiscard]] const std::vector<const Verdict*>& verdicts() const { return verdicts_; }
+  /// Null if there is none.
+  [[nodiscard]] const Verdict* verdict(const Scenario& scenario) const;
+  [[nodiscard]] const std::vector<const Reuse*>& reuse() const { return reuse_; }
   [[nodiscard]] const std::vector<const Measurement*>& all() const { return rows_; }
   /// Ascending: the sizes at which some row has a time.
   [[nodiscard]] const std::vector<Index>& sizes() const { return sizes_; }
@@ -56,11 +66,22 @@ class Rows {
   [[nodiscard]] std::string name_of(const Measurement& row) const;
 
  private:
+  explicit Rows(const Subject& subject) : subject_(subject), distinction_{subject.workload} {}
+  void sort_by_size();
+  void choose_scenarios(std::map<std::string, std::size_t>& numbers);
+
   Subject subject_;
+  Subject distinction_;
+  std::optional<std::vector<Scenario>> imported_scenarios_;
+  std::vector<const Verdict*> verdicts_;
+  std::vector<const Reuse*> reuse_;
   std::vector<const Measurement*> rows_;
   std::map<Index, std::vector<const Measurement*>> by_size_;
   std::vector<Index> sizes_;
 };
+
+/// In the order of their first rows.
+std::vector<Rows> rows_by_subject(const Results& results);
 
 inline double time_of(const Measurement& row) {
   return row.median_s.value_or(0);

@@ -3,6 +3,7 @@
 
 #include "common/files/images.hpp"
 #include "common/files/npy.hpp"
+#include "common/files/output_folder.hpp"
 #include "common/parameters.hpp"
 #include "common/results_file.hpp"
 #include "common/series_names.hpp"
@@ -69,32 +70,45 @@ std::vector<fs::path> output_paths(const Options& options, const std::vector<Buf
   return paths;
 }
 
+fs::path folder_of(const fs::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
 void check_output(const Options& options, const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored))
     throw UsageError(fmt::format("--output: {} is a folder", in_quotes(path.string())));
-  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  const fs::path folder = folder_of(path);
   if (!fs::is_directory(folder, ignored) || access(folder.c_str(), W_OK) != 0) {
     throw UsageError(
         fmt::format("--output: {} is no folder that can be written to", in_quotes(folder.string())));
   }
   for (const std::string& input : options.inputs) {
-    if (fs::equivalent(input, path, ignored))
+    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, path, ignored))
       throw UsageError(
           fmt::format("--output: {} is also an input, which would be lost", in_quotes(path.string())));
   }
 }
 
+// The user named none of several files, so they replace only what breakeven wrote.
+void require_own(const OutputFolder& folder, const std::vector<fs::path>& paths) {
+  std::vector<std::string> names;
+  names.reserve(paths.size());
+  for (const fs::path& path : paths) names.push_back(path.filename());
+  folder.require_own(names, "give another --output");
+}
+
 void write_outputs(const std::vector<fs::path>& paths, const std::vector<ArrayView>& views) {
   if (paths.empty()) return write_csv(views, print);
+  std::optional<OutputFolder> folder;
+  if (paths.size() > 1) require_own(folder.emplace(folder_of(paths[0]), OutputFolder::Busy::wait), paths);
   for (std::size_t i = 0; i < views.size(); ++i) {
     const fs::path& path = paths[std::min(i, paths.size() - 1)];
-    if (i < paths.size()) {
-      replace_file(path, [&](const Sink& sink) {
-        if (path.extension() == ".csv") return write_csv(views, sink);
-        (path.extension() == ".npy" ? write_npy : write_png)(views[i], sink);
-      });
-    }
+    const auto write = [&](const Sink& sink) {
+      if (path.extension() == ".csv") return write_csv(views, sink);
+      (path.extension() == ".npy" ? write_npy : write_png)(views[i], sink);
+    };
+    if (i < paths.size()) folder ? folder->write(path.filename(), write) : replace_file(path, write);
     const Shape shape(views[i].shape.begin(), views[i].shape.end() - (views[i].complex ? 1 : 0));
     tell(fmt::format("Wrote {} values of {}{} to {}", shape_text(shape), views[i].complex ? "complex " : "",
                      name_of(views[i].type), path.string()));
@@ -130,6 +144,7 @@ int compute_command(const Options& options) {
   std::copy_if(problem.buffers.begin(), problem.buffers.end(), std::back_inserter(results), is_output);
   const std::vector<fs::path> paths = output_paths(options, results);
   for (const fs::path& path : paths) check_output(options, path);
+  if (paths.size() > 1) require_own(OutputFolder(folder_of(paths[0]), OutputFolder::Busy::wait), paths);
   Watch watch = watch_from(options);
   if (options.time_limit.empty()) watch.silence_limit_s = std::numeric_limits<double>::infinity();
   if (const Index bytes = 2 * traffic_of(problem).written_bytes; bytes > cpu::available_memory_bytes()) {

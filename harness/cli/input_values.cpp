@@ -33,7 +33,8 @@ bool move_as(const Array& file, const std::string& path, const SharedArray& shar
   auto* target = reinterpret_cast<To*>(shared.bytes().data());
   const auto* source = reinterpret_cast<const From*>(file.bytes.data());
   const ArrayView view{file.type, file.shape, file.bytes.view(), file.complex};
-  bool rounded = false;
+  bool rounded = file.rounded;
+  From greatest = 0;
   for (Index i = 0, count = element_count(file.shape); i < count; ++i) {
     if (i % piece == 0) {
       file.bytes.discard_before(i * Index{sizeof(From)});
@@ -54,13 +55,19 @@ bool move_as(const Array& file, const std::string& path, const SharedArray& shar
       target[i] = static_cast<To>(value);
       rounded = rounded || static_cast<long double>(target[i]) != static_cast<long double>(value);
     } else {
-      if (std::isfinite(value) && std::abs(value) > std::numeric_limits<To>::max())
-        throw UsageError(fmt::format("{}: {} is too large for f32; use --dtype f64", path, value));
       // A file may hold the very NaN that marks an output as never written.
       target[i] = std::isnan(value) ? std::numeric_limits<To>::quiet_NaN() : static_cast<To>(value);
-      rounded = sizeof(To) < sizeof(From);
+      if constexpr (sizeof(To) < sizeof(From)) {
+        if (std::isinf(target[i]) && std::isfinite(value))
+          throw UsageError(fmt::format("{}: {} is too large for f32; use --dtype f64", path, value));
+        greatest = std::max(greatest, std::abs(value));
+        rounded = true;
+      }
     }
   }
+  if (greatest > 0 && greatest < static_cast<From>(std::numeric_limits<float>::min()))
+    throw UsageError(
+        fmt::format("{}: even its largest value, {}, is too small for f32; use --dtype f64", path, greatest));
   return rounded;
 }
 

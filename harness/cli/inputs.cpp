@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <map>
 
+#include "common/files/checksum.hpp"
 #include "common/files/reader.hpp"
 #include "common/layout.hpp"
 #include "common/parameters.hpp"
@@ -15,14 +17,61 @@
 namespace breakeven {
 namespace {
 
-// Columns are paired by position, which would silently be wrong here.
-void check_column_order(const Array& first, const Array& other) {
-  const auto& names = first.names;
-  if (names == other.names ||
-      !std::is_permutation(names.begin(), names.end(), other.names.begin(), other.names.end()))
-    return;
-  throw UsageError("the inputs have the same columns in different orders; choose one with --columns " +
-                   shell_word(join(names, ",")));
+// Puts the columns of `other` in the order that `first` has. Where the names have nothing in common, as x1,
+// y1 and x2, y2, the position counts.
+void match_columns(const Array& first, Array& other, const ReadOptions& options) {
+  std::multimap<std::string, Index> places;
+  for (Index column = 0; column < std::ssize(other.names); ++column)
+    places.emplace(lower_case(other.names[column]), column);
+  std::vector<Index> order;
+  std::vector<std::string> shared;
+  bool are_in_place = first.names.size() == other.names.size();
+  for (Index column = 0; column < std::ssize(first.names); ++column) {
+    const std::string name = lower_case(first.names[column]);
+    const auto place = places.lower_bound(name);
+    if (place == places.end() || place->first != name) continue;
+    are_in_place = are_in_place && place->second == column;
+    order.push_back(places.extract(place).mapped());
+    shared.push_back(first.names[column]);
+  }
+  if (shared.empty() || are_in_place) return;
+  if (shared.size() < first.names.size() || !places.empty()) {
+    throw UsageError("the inputs' headers have only some names in common; to take those, give --columns " +
+                     shell_word(join(shared, ",")));
+  }
+  keep_columns(other, order, options);
+  other.notes.emplace_back("put its columns in the order of the first input");
+}
+
+std::vector<Array> read_files(const Options& options, const std::vector<Entry>& entries) {
+  ReadOptions reading = read_options(options);
+  for (const Entry& entry : entries) {
+    if (!entry.workload->columns.empty()) reading.wanted_columns = entry.workload->columns;
+  }
+  const auto pairing =
+      std::ranges::count_if(entries, [](const Entry& entry) { return entry.workload->pairs_columns; });
+  std::vector<Array> files;
+  for (const std::string& path : options.inputs) {
+    Array& file = files.emplace_back(read_array(path, reading));
+    const std::vector<std::string> names = file.names;
+    if (pairing > 0) match_columns(files.front(), file, reading);
+    if (pairing < std::ssize(entries) && file.names != names)
+      throw UsageError(
+          "only some of these workloads pair the inputs' columns by name; give each a command of its own");
+  }
+  return files;
+}
+
+// "; used the columns x, y, z".
+std::string columns_text(std::vector<std::string> names) {
+  constexpr std::size_t most_named = 12;
+  if (names.size() > most_named) {
+    names[most_named - 2] = fmt::format("{} more", names.size() - most_named + 1);
+    names.erase(names.begin() + most_named - 1, names.end() - 1);
+  }
+  return names.empty()
+             ? ""
+             : fmt::format("; used the column{} {}", names.size() > 1 ? "s" : "", printable(join(names)));
 }
 
 // A file's own type if the workload has it, and else the widest that the files need.
@@ -59,7 +108,8 @@ void match_complex(Array& file, const std::string& path, const Workload& workloa
 ReadOptions read_options(const Options& options) {
   // A child process makes a copy of its own.
   ReadOptions reading{.columns = options.columns,
-                      .most_bytes = std::min(max_file_bytes, cpu::available_memory_bytes() / 2)};
+                      .most_bytes = std::min(max_file_bytes, cpu::available_memory_bytes() / 2),
+                      .encoding = options.encoding};
   if (!options.decimal.empty())
     reading.decimal =
         static_cast<Decimal>(1 + parse_choice("--decimal", options.decimal, {"point", "comma"}));
@@ -71,20 +121,17 @@ ReadOptions read_options(const Options& options) {
   return reading;
 }
 
-Inputs::Inputs(const Options& options, std::optional<Type> dtype, const Workload& workload)
+Inputs::Inputs(const Options& options, std::optional<Type> dtype, const std::vector<Entry>& entries)
     : paths_(options.inputs) {
+  const Workload& workload = *entries.at(0).workload;
   if (paths_.empty() && !options.columns.empty()) throw UsageError("--columns needs --input");
-  if (paths_.empty() && !(options.decimal + options.gaps + options.skip_lines).empty())
-    throw UsageError("--decimal, --gaps and --skip-lines need --input");
+  if (paths_.empty() && !(options.decimal + options.gaps + options.skip_lines + options.encoding).empty())
+    throw UsageError("--decimal, --gaps, --skip-lines and --encoding need --input");
   if (std::count(paths_.begin(), paths_.end(), "-") > 1)
     throw UsageError("only one --input can be standard input");
   if (!paths_.empty() && workload.max_inputs == 0)
     throw UsageError(workload.name + " takes no --input; give it --sizes");
-  std::vector<Array> files;
-  for (const std::string& path : paths_) {
-    files.push_back(read_array(path, read_options(options)));
-    check_column_order(files.front(), files.back());
-  }
+  std::vector<Array> files = read_files(options, entries);
   dtype_ = dtype.value_or(type_for(files, workload));
   for (std::size_t i = 0; i < files.size(); ++i) {
     Array file = std::move(files[i]);
@@ -96,6 +143,7 @@ Inputs::Inputs(const Options& options, std::optional<Type> dtype, const Workload
                                    name_for_message(std::filesystem::path(paths_[i]).filename()),
                                    shape_text(file.shape), file.stored_as, narrows ? "rounded to" : "as",
                                    file.complex ? "complex " : "", name_of(dtype_));
+    line += columns_text(file.names);
     for (const std::string& note : file.notes) line += "; " + note;
     descriptions_.push_back(line);
   }
@@ -118,6 +166,17 @@ void Inputs::check_values(const Problem& problem) const {
 std::vector<Shape> Inputs::shapes() const {
   std::vector<Shape> all;
   for (const SharedArray& array : arrays_) all.push_back(array.ref().shape);
+  return all;
+}
+
+std::vector<std::string> Inputs::checksums() const {
+  std::vector<std::string> all;
+  for (const SharedArray& array : arrays_) {
+    Checksum checksum;
+    checksum.add(shape_text(array.ref().shape));
+    checksum.add({reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size()});
+    all.push_back(checksum.text());
+  }
   return all;
 }
 

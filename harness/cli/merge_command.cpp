@@ -1,5 +1,6 @@
 #include "common/results_file.hpp"
 #include "harness/analysis/analysis.hpp"
+#include "harness/analysis/merging.hpp"
 #include "harness/analysis/nodes.hpp"
 #include "harness/cli/commands.hpp"
 #include "harness/cli/run_folder.hpp"

@@ -111,6 +111,7 @@ std::optional<Options> parse_command_line(int argc, const char* const* argv) {
     throw UsageError(error.what());
   }
   options.command = app.get_subcommands().front()->get_name();
+  options.typed.assign(argv, argv + argc);
   options.command_line = command_line_of(without(arguments, {}));
   options.plan_line = command_line_of(
       without(arguments, {"--out", "--shard", "--budget", "--time-limit", "--lang", "--from", "--up-to"}));

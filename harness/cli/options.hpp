@@ -11,6 +11,8 @@ struct Options {
   std::string command;
   /// For the results: the command that repeats the run.
   std::string command_line;
+  /// Every word, from the program's name on.
+  std::vector<std::string> typed;
   /// For `Results::plan`.
   std::string plan_line;
   std::vector<std::string> workloads;
@@ -33,6 +35,7 @@ struct Options {
   std::string decimal;
   std::string gaps;
   std::string skip_lines;
+  std::string encoding;
   std::string seed;
 
   std::string series;
@@ -63,6 +66,19 @@ struct Options {
   std::string formats;
   std::string unit;
   std::string fail_on_regression;
+
+  std::string size_column;
+  std::string cpu_series;
+  std::string gpu_series;
+  std::string time_column;
+  std::string series_column;
+  std::string calls_column;
+  std::vector<std::string> by;
+  std::vector<std::string> ignore;
+  std::vector<std::string> where;
+  bool log2_sizes = false;
+  std::string cpu_name;
+  std::string gpu_name;
 
   std::string machine;
   std::string flops;

@@ -1,4 +1,5 @@
-#include "common/files/file.hpp"
+#include "common/files/checksum.hpp"
+#include "common/files/output_folder.hpp"
 #include "common/results_file.hpp"
 #include "common/text.hpp"
 #include "harness/cli/commands.hpp"
@@ -29,16 +30,19 @@ std::set<std::string> formats_from(const Options& options) {
 void keep_named_workloads(const Options& options, std::vector<Results>& runs) {
   if (options.workloads.empty()) return;
   const std::vector<std::string> names = split(join(options.workloads, ","), ',');
+  const std::set<std::string> wanted(names.begin(), names.end());
   std::set<std::string> known;
   for (Results& results : runs) {
-    for (const Subject& subject : subjects_of(results)) {
-      known.insert(subject.workload);
-      if (std::ranges::count(names, subject.workload) > 0) continue;
-      std::erase_if(results.warnings,
-                    [&](const std::string& text) { return text.starts_with(subject.label()); });
+    std::set<std::string> left_out;
+    for (const Measurement& row : results.measurements) {
+      known.insert(row.workload);
+      if (!wanted.contains(row.workload)) left_out.insert(row.workload);
     }
+    // A warning about one subject begins with its label.
+    std::erase_if(results.warnings,
+                  [&](const std::string& text) { return left_out.contains(text.substr(0, text.find(' '))); });
     std::erase_if(results.measurements,
-                  [&](const Measurement& row) { return std::ranges::count(names, row.workload) == 0; });
+                  [&](const Measurement& row) { return !wanted.contains(row.workload); });
   }
   for (const std::string& name : names) {
     if (!known.contains(name))
@@ -62,15 +66,24 @@ Files files_of(const Document& document, const std::vector<Results>& runs,
   return files;
 }
 
-void write_files(const fs::path& folder, const Files& files) {
-  for (const auto& [name, contents] : files) {
-    std::error_code error;
-    fs::create_directories((folder / name).parent_path(), error);
-    if (error)
-      throw UsageError(fmt::format("cannot write to {}: {}; name another folder with --out",
-                                   in_quotes(folder.string()), error.message()));
-    replace_file(folder / name, contents);
-  }
+// Version 0.1.0 kept no list of its files, so nothing tells which of them were edited.
+bool holds_unlisted_report(const OutputFolder& folder) {
+  return !folder.has_list() &&
+         read_system_file(folder.path() / "report.html").find(html_signature) != std::string::npos;
+}
+
+// Whatever an earlier report of other contents left would show other numbers than this one's text.
+void write_files(OutputFolder& folder, const Files& files, const std::string& edition) {
+  std::vector<std::string> names;
+  for (const auto& file : files) names.push_back(file.first);
+  if (const fs::path shelf = holds_unlisted_report(folder) ? folder.shelve(names) : ""; !shelf.empty())
+    tell("The report that was in this folder is now in " + shelf.string());
+  folder.require_own(names, "name another folder with --out");
+  // report.html needs no other file, and a run writes it too.
+  for (const auto& [name, contents] : files)
+    folder.write(name, contents, name == "report.html" ? OutputFolder::no_edition : edition);
+  if (const std::vector<std::string> edited = folder.remove_other_editions(edition); !edited.empty())
+    tell("Warning: these belong to an earlier report, and stay since they were edited: " + join(edited));
 }
 
 }  // namespace
@@ -86,26 +99,26 @@ int report_command(const Options& options) {
   keep_named_workloads(options, runs);
   const fs::path first = options.files.front();
   const fs::path beside = fs::is_directory(first) ? first : first.parent_path();
-  const fs::path folder = !options.out.empty() ? fs::path(options.out) : beside.empty() ? "." : beside;
+  OutputFolder folder(!options.out.empty() ? fs::path(options.out) : beside.empty() ? "." : beside);
 
-  const Files files = files_of(compose_report(runs, options.title), runs, formats);
-  write_files(folder, files);
-  std::vector<fs::path> figures;
-  std::vector<std::string> written;
-  for (const auto& file : files) {
-    if (file.first.ends_with(".svg")) figures.push_back(folder / file.first);
-    const std::string top = file.first.substr(0, file.first.find('/'));
-    if (written.empty() || written.back() != top) written.push_back(top);
-  }
+  const Document document = compose_report(runs, options.title);
+  Files files = files_of(document, runs, formats);
   std::vector<std::string> converted;
   std::copy_if(formats.begin(), formats.end(), std::back_inserter(converted),
                [](const std::string& name) { return name == "pdf" || name == "png"; });
-  if (!convert_figures(figures, converted)) {
+  if (!convert_figures(files, converted)) {
     tell(
         "Warning: rsvg-convert was not found, so there are no PDF or PNG figures, and report.tex has boxes "
         "in their place. Install librsvg2-bin with apt, or librsvg from conda-forge.");
   }
-  tell(fmt::format("Wrote {} in {}", join(written), folder.string()));
+  write_files(folder, files,
+              checksum_of(formats.contains("html") ? files.at("report.html") : html_text(document)));
+  std::vector<std::string> written;
+  for (const auto& file : files) {
+    const std::string top = file.first.substr(0, file.first.find('/'));
+    if (written.empty() || written.back() != top) written.push_back(top);
+  }
+  tell(fmt::format("Wrote {} in {}", join(written), folder.path().string()));
   return 0;
 }
 

@@ -128,7 +128,7 @@ Inputs read_inputs(const Options& options, const std::vector<Entry>& entries) {
                     first.name, entry.workload->name));
   }
   check_settings(options, entries);
-  return {options, dtypes.empty() ? std::nullopt : std::optional(dtypes.front()), first};
+  return {options, dtypes.empty() ? std::nullopt : std::optional(dtypes.front()), entries};
 }
 
 }  // namespace breakeven

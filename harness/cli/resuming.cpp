@@ -15,13 +15,33 @@
 
 namespace breakeven {
 
+namespace {
+
+// A file of version 0.1.0 has no checksums. Each description begins with the input's name, shape and type.
+void require_same_input(Results& saved, const Results& fresh) {
+  const auto shape_of = [](const std::string& description) {
+    return description.substr(0, description.find(';'));
+  };
+  const bool is_checked = saved.input_checksums.size() == saved.inputs.size();
+  if (is_checked ? saved.input_checksums != fresh.input_checksums
+                 : !std::ranges::equal(saved.inputs, fresh.inputs, {}, shape_of, shape_of)) {
+    throw UsageError(
+        "--resume: the input has changed since the run in that folder read it; without --resume, a "
+        "new run starts");
+  }
+  if (!is_checked)
+    add_warning(saved,
+                "This run was resumed without a checksum of its input, which may have changed in between.");
+}
+
+}  // namespace
+
 Results resumed(Results saved, const Results& fresh, std::vector<SweepPlan>& plans) {
   if (saved.plan != fresh.plan || saved.shard != fresh.shard || saved.shard_count != fresh.shard_count ||
       !saved.nodes.empty())
     throw UsageError(fmt::format("--resume: the run in that folder is of another command, `{}`",
                                  printable(saved.command)));
-  if (saved.inputs != fresh.inputs)
-    throw UsageError("--resume: the input is not what the run in that folder read");
+  require_same_input(saved, fresh);
   if (!same_hardware(saved.machine, fresh.machine)) {
     throw UsageError(fmt::format("--resume: the run in that folder is of another machine, with {}; GPU: {}",
                                  printable(cpu_text(saved.machine.cpu)), printable(gpu_text(saved.machine))));

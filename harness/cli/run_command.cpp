@@ -94,8 +94,6 @@ class Run {
       status = 3;
     }
     progress.clear();
-    // Only now, since a child counts as another program for as long as it runs.
-    warn_of_load(results_, load_.cores_used_by_others());
     const Results results = finished();
     std::string unsaved;
     try {
@@ -140,6 +138,7 @@ class Run {
     progress.begin_step(probes ? probe_effort_s : 0);
     results_ = survey_machine(options_, job, watch_, progress);
     results_.inputs = inputs_.descriptions();
+    results_.input_checksums = inputs_.checksums();
     results_.plan = options_.plan_line;
     results_.cache = job_.cache;
     std::tie(results_.shard, results_.shard_count) = shard_of(options_);
@@ -176,11 +175,12 @@ class Run {
     keep_higher_ceilings(results_.probe, survey_machine(options_, job, watch_, progress).probe);
   }
 
-  // Saving takes a twenty-fifth of the time at most.
-  void save_now_and_then(RunFolder& folder) try {
-    if (now_s() < next_save_s_) return;
-    const double took_s = elapsed_s([&] { folder.save_data(finished()); });
+  // Saving takes a twenty-fifth of the time at most, but a new warning does not wait.
+  void save_now_and_then(RunFolder& folder, double child_cpu_s) try {
+    if (now_s() < next_save_s_ && results_.warnings.size() == saved_warnings_) return;
+    const double took_s = elapsed_s([&] { folder.save_data(finished(child_cpu_s)); });
     next_save_s_ = now_s() + 24 * took_s;
+    saved_warnings_ = results_.warnings.size();
   } catch (const UsageError& error) {
     throw CannotSave(error.what());
   }
@@ -198,14 +198,16 @@ class Run {
     const Extras extras{.refines = options_.refine || (!job.sizes_were_asked && !options_.no_refine),
                         .one_shot = options_.one_shot || (options_.series.empty() && !options_.no_one_shot),
                         .recorded = recorded_ ? &*recorded_ : nullptr,
-                        .on_size_done = [&] { save_now_and_then(folder); }};
+                        .on_size_done = [&](double child_cpu_s) { save_now_and_then(folder, child_cpu_s); }};
     measure_subject(plan, job, extras, watch_, progress, results_);
     std::erase(results_.unfinished, plan.subject.label());
+    if (number + 1 < plans_.size()) save_now_and_then(folder, 0);
     progress.clear();
   }
 
-  [[nodiscard]] Results finished() const {
+  [[nodiscard]] Results finished(double child_cpu_s = 0) const {
     Results results = results_;
+    warn_of_load(results, load_.cores_used_by_others(child_cpu_s));
     if (recorded_) set_against(results, *recorded_);
     if (!results.unfinished.empty()) add_warning(results, unfinished_warning);
     results.usage = usage_with(results_.usage, usage_since(start_s_));
@@ -244,6 +246,7 @@ class Run {
   double start_s_ = now_s();
   double for_sweeps_s_ = 0;
   double next_save_s_ = 0;
+  std::size_t saved_warnings_ = 0;
 };
 
 }  // namespace

@@ -1,16 +1,11 @@
 #include "harness/cli/run_folder.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
-#include <breakeven/errors.hpp>
 
 #include <array>
-#include <cstring>
 #include <ctime>
 
-#include "common/files/file.hpp"
 #include "common/results_file.hpp"
-#include "common/text.hpp"
 #include "harness/cli/console.hpp"
 #include "harness/report/chapters/chapters.hpp"
 #include "harness/report/forms/forms.hpp"
@@ -26,29 +21,22 @@ std::string utc_now(const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
-RunFolder::RunFolder(const std::string& out, Language language)
-    : folder_(out.empty() ? "runs/" + utc_now("%Y%m%d-%H%M%S") : out), language_(language) {
+namespace {
+
+// Making the folder claims its name, also against a run that starts in the same second.
+fs::path new_run_folder() {
+  const std::string first = "runs/" + utc_now("%Y%m%d-%H%M%S");
+  fs::path folder = first;
   std::error_code error;
-  const fs::path first = folder_;
-  for (int attempt = 2; !fs::create_directories(folder_, error) && !error && out.empty(); ++attempt)
-    folder_ = fmt::format("{}-{}", first.string(), attempt);
-  if (!error && access(folder_.c_str(), W_OK) != 0) error.assign(errno, std::generic_category());
-  if (error)
-    throw UsageError(fmt::format("cannot write to {}: {}; name another folder with --out",
-                                 in_quotes(folder_.string()), error.message()));
+  for (int attempt = 2; !fs::create_directories(folder, error) && !error; ++attempt)
+    folder = fmt::format("{}-{}", first, attempt);
+  return folder;
 }
 
-void RunFolder::keep_earlier_run() const {
-  if (!fs::exists(results_path()) && !fs::exists(report_path())) return;
-  fs::path shelf;
-  for (int number = 1; shelf.empty() || fs::exists(shelf); ++number)
-    shelf = folder_ / fmt::format("earlier-{}", number);
-  fs::create_directory(shelf);
-  for (const fs::path& file : {results_path(), report_path()}) {
-    if (fs::exists(file)) fs::rename(file, shelf / file.filename());
-  }
-  tell("The earlier run in this folder is now in " + shelf.string());
-}
+}  // namespace
+
+RunFolder::RunFolder(const std::string& out, Language language)
+    : folder_(out.empty() ? new_run_folder() : fs::path(out)), language_(language) {}
 
 std::optional<Results> RunFolder::take_over() {
   if (!fs::exists(results_path())) return std::nullopt;
@@ -57,14 +45,19 @@ std::optional<Results> RunFolder::take_over() {
 }
 
 void RunFolder::save_data(const Results& results) {
-  if (!std::exchange(has_saved_, true)) keep_earlier_run();
-  replace_file(results_path(), results_text(results));
+  if (!std::exchange(has_saved_, true)) {
+    if (const fs::path shelf = folder_.shelve({"results.json", "report.html"}); !shelf.empty())
+      tell("The earlier run in this folder is now in " + shelf.string());
+  }
+  folder_.write("results.json", results_text(results));
 }
 
 void RunFolder::save(const Results& results) {
   save_data(results);
+  if (folder_.is_foreign("report.html"))
+    tell("The report that was in this folder is now in " + folder_.shelve({"report.html"}).string());
   const Speaking speaking(language_);
-  replace_file(report_path(), html_text(compose_report({results})));
+  folder_.write("report.html", html_text(compose_report({results})));
 }
 
 void RunFolder::announce() const {

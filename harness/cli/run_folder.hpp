@@ -2,15 +2,17 @@
 
 #include <filesystem>
 
+#include "common/files/output_folder.hpp"
 #include "common/language.hpp"
 #include "common/results.hpp"
 
 namespace breakeven {
 
-/// The folder for a run's results.json and report.html.
+/// The folder for a run's results.json and report.html. It is locked for as long as this lives.
 class RunFolder {
  public:
-  /// The value of --out; without one, a new folder under runs/. Throws UsageError if it cannot be written.
+  /// The value of --out; without one, a new folder under runs/. Throws UsageError if it cannot be written,
+  /// or is in use.
   RunFolder(const std::string& out, Language language);
 
   /// The first time, an earlier run's files move to a folder beside them.
@@ -22,13 +24,11 @@ class RunFolder {
 
   /// Tells where the files are.
   void announce() const;
-  [[nodiscard]] std::filesystem::path report_path() const { return folder_ / "report.html"; }
-  [[nodiscard]] std::filesystem::path results_path() const { return folder_ / "results.json"; }
+  [[nodiscard]] std::filesystem::path report_path() const { return folder_.path() / "report.html"; }
+  [[nodiscard]] std::filesystem::path results_path() const { return folder_.path() / "results.json"; }
 
  private:
-  void keep_earlier_run() const;
-
-  std::filesystem::path folder_;
+  OutputFolder folder_;
   Language language_;
   bool has_saved_ = false;
 };

@@ -82,7 +82,7 @@ class SubjectRun {
         results_.machine.build.insert(message.machine->build.begin(), message.machine->build.end());
       if (!message.row) return;
       if (message.kind != Message::Kind::working) on_row_or_size(message);
-      if (message.kind == Message::Kind::size_done) extras_.on_size_done();
+      if (message.kind == Message::Kind::size_done) extras_.on_size_done(message.child_cpu_s);
       progress_.set_detail(count_text(message.row->size) + " " + message.row->series);
     };
     run_sweep(job, watch);

@@ -12,8 +12,8 @@ struct Extras {
   bool one_shot = false;
   /// What stands in for the GPU, or null.
   const Results* recorded = nullptr;
-  /// Is called after each size, while no clock runs.
-  std::function<void()> on_size_done;
+  /// Is called after each size, while no clock runs, with the processor time of the child that is waiting.
+  std::function<void(double)> on_size_done;
 };
 
 /// The plan's sizes and then the extras, within the job's budget. Rows go into `results` as they come, and

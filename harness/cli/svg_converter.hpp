@@ -1,14 +1,11 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
+#include "harness/report/forms/forms.hpp"
 
 namespace breakeven {
 
-/// Writes each SVG file beside itself in each of `formats`: "pdf", or "png" at 300 dpi. False if librsvg's
-/// rsvg-convert, which does it, is not installed. Throws if it fails.
-bool convert_figures(const std::vector<std::filesystem::path>& figures,
-                     const std::vector<std::string>& formats);
+/// Adds each SVG file in each of `formats`: "pdf", or "png" at 300 dpi. False if librsvg's rsvg-convert,
+/// which does it, is not installed. Throws if it fails.
+bool convert_figures(Files& files, const std::vector<std::string>& formats);
 
 }  // namespace breakeven

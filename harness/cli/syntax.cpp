@@ -20,9 +20,11 @@ void add(CLI::App* command, const char* name, std::vector<std::string>& target, 
   command->add_option(name, target, help)->type_name(type)->allow_extra_args(false)->check(not_empty());
 }
 
-void add_decimal(CLI::App* command, Options& options) {
+void add_text_options(CLI::App* command, Options& options) {
   add(command, "--decimal", options.decimal, "point|comma",
       "The text's decimal mark; the other may part thousands. Default: detect it");
+  add(command, "--encoding", options.encoding, "NAME",
+      "The text's encoding: GBK, UTF-16LE. Default: detect it");
 }
 
 void add_problem(CLI::App* command, Options& options) {
@@ -31,9 +33,9 @@ void add_problem(CLI::App* command, Options& options) {
   add(command, "--set", options.settings, "NAME=VALUE[,...]",
       "A parameter; several values, or a range such as 1..512, sweep it");
   add(command, "--input", options.inputs, "FILE",
-      "Your data, a row per vector: .npy, CSV, .fvecs, PNG, JPEG; - is standard input. Once per array");
+      "Your data, a row per vector: .npy, CSV, .mtx, .fvecs, an image; - is standard input. Once per array");
   add(command, "--columns", options.columns, "LIST", "The columns to take, by name or by number from 0: 0-3");
-  add_decimal(command, options);
+  add_text_options(command, options);
   add(command, "--gaps", options.gaps, "drop|nan",
       "For rows of text with a cell that is empty or no number. Default: refuse them");
   add(command, "--skip-lines", options.skip_lines, "N",
@@ -74,17 +76,38 @@ void add_language(CLI::App* command, Options& options) {
   add(command, "--lang", options.lang, "en|zh", "The language of the verdicts and the report. Default: en");
 }
 
-// Those that need no GPU and measure nothing.
-void add_offline_commands(CLI::App& app, Options& options) {
+CLI::App* add_analyze(CLI::App& app, Options& options) {
   CLI::App* analyze = app.add_subcommand("analyze", "Verdicts from timings that your own program printed");
   analyze
-      ->add_option("file", options.files, "CSV with the columns size, series and seconds, a row per sample")
+      ->add_option("files", options.files,
+                   "Tables of sizes and times: CSV, Markdown, or Google Benchmark's JSON")
       ->type_name("FILE");
+  add(analyze, "--size", options.size_column, "COLUMN", "The column of sizes");
+  add(analyze, "--cpu", options.cpu_series, "COLUMNS",
+      "The CPU's series. Commas part series, and + adds columns");
+  add(analyze, "--gpu", options.gpu_series, "COLUMNS", "The GPU's series, likewise: h2d+kernel+d2h");
+  add(analyze, "--series-column", options.series_column, "COLUMN",
+      "The column that names each row's series; --cpu and --gpu then take its values");
+  add(analyze, "--time", options.time_column, "COLUMN", "The column of that series' time; + adds columns");
+  add(analyze, "--by", options.by, "COLUMNS", "A verdict for each of their values");
+  add(analyze, "--where", options.where, "COLUMN=VALUE", "Only these rows; with != all others");
+  add(analyze, "--ignore", options.ignore, "COLUMNS", "Columns that do not matter");
+  add(analyze, "--calls", options.calls_column, "COLUMN", "Each time is the total of so many calls");
+  analyze->add_flag("--log2-sizes", options.log2_sizes, "A size of 20 means 2^20");
   add(analyze, "--unit", options.unit, "s|ms|us|ns", "Of the times, if the header does not say");
-  add_decimal(analyze, options);
+  add_text_options(analyze, options);
+  add(analyze, "--cpu-name", options.cpu_name, "TEXT", "The CPU that ran it, for the report");
+  add(analyze, "--gpu-name", options.gpu_name, "TEXT", "The GPU, likewise");
+  add(analyze, "--machine", options.machine, "FILE",
+      "Or a results.json of that machine, as from probe --out");
   analyze->footer(
-      "A series' name begins with cpu or gpu. Example:\n  breakeven analyze timings.csv --out mine");
+      "Options are needed only where it asks for them. Example:\n  breakeven analyze timings.csv --out mine");
+  return analyze;
+}
 
+// Those that need no GPU and measure nothing.
+void add_offline_commands(CLI::App& app, Options& options) {
+  CLI::App* analyze = add_analyze(app, options);
   CLI::App* predict =
       app.add_subcommand("predict", "A verdict from the cost model, for work that has no kernel yet");
   add(predict, "--flops", options.flops, "N", "Operations per item");

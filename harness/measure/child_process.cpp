@@ -90,6 +90,13 @@ std::optional<std::string> ChildProcess::read_line(int timeout_ms) {
   }
 }
 
+double ChildProcess::cpu_s() const {
+  clockid_t clock{};
+  timespec used{};
+  if (clock_getcpuclockid(id_, &clock) != 0 || clock_gettime(clock, &used) != 0) return 0;
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}
+
 std::string ChildProcess::wait() {
   int status = 0;
   while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {

@@ -24,6 +24,9 @@ class ChildProcess {
   std::optional<std::string> read_line(int timeout_ms);
   [[nodiscard]] bool has_closed() const { return closed_; }
 
+  /// The processor time that it has used so far.
+  [[nodiscard]] double cpu_s() const;
+
   /// Waits for the end. Empty if the status was 0, and otherwise the way it ended.
   std::string wait();
 

@@ -15,6 +15,7 @@ void compute_task(const Job& job, Rig& rig, const Entry& entry, const Send& send
   Source source = data.source();
   // A GPU series may pin its inputs, which a driver need not allow for a shared file.
   source.reads_in_place = contender.series->side == Side::cpu;
+  source.is_answer = true;
   Bench bench(rig, *entry.workload, request, source);
   Measurement row = contender.row(job.subject, request.size, bench.problem());
   send({.kind = Message::Kind::working, .row = row});

@@ -70,7 +70,7 @@ namespace {
 template <class Record>
 Record decode(std::string_view line) {
   Record record;
-  json::read(json::Json::parse(line), record);
+  json::read(json::Parsed::parse(line), record);
   return record;
 }
 

@@ -95,6 +95,8 @@ struct Message {
   std::optional<Measurement> row;
   std::optional<Machine> machine;
   std::optional<Probe> probe;
+  /// With `size_done`: the processor time that the child has used. The supervisor fills it in.
+  double child_cpu_s = 0;
 };
 
 using Send = std::function<void(const Message&)>;

@@ -67,7 +67,7 @@ Bench::Bench(Rig& rig, const Workload& workload, const Request& request, const S
     : rig_(rig),
       workload_(workload),
       dtype_(request.dtype),
-      reference_options_{.exact = source.small_integers, .seed = source.seed},
+      reference_options_{.exact = source.small_integers, .seed = source.seed, .is_answer = source.is_answer},
       workspace_(source.borrowed ? plan_problem(workload, request) : problem_that_fits(workload, request),
                  source, rig.pool().team(rig.host().threads)) {}
 

@@ -53,7 +53,8 @@ std::optional<Fault> run_child(const Job& job, const Watch& watch) {
     if (interrupted != 0) throw Interrupted();
     if (line) {
       heard_s = now_s();
-      const Message message = decode_message(*line);
+      Message message = decode_message(*line);
+      if (message.kind == Message::Kind::size_done) message.child_cpu_s = child.cpu_s();
       if (message.kind == Message::Kind::working && message.row) working = *message.row;
       if (message.kind == Message::Kind::error) error = message;
       finished = message.kind == Message::Kind::finished;

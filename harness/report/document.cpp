@@ -18,12 +18,14 @@ void Document::add(Paragraph paragraph) {
 
 void Document::add(Table table) {
   if (table.rows.empty() || table.columns.empty()) return;
+  table_count_ += table.is_appendix ? 0 : 1;
   table.name = file_name(table.name);
   blocks_.emplace_back(std::move(table));
 }
 
 void Document::add(Chart chart) {
   if (chart.empty()) return;
+  ++figure_count_;
   chart.name = file_name(chart.name);
   blocks_.emplace_back(std::move(chart));
 }
@@ -34,15 +36,13 @@ void Document::nest(int levels, std::string prefix) {
 }
 
 void Document::refer_to_figures() {
-  Range figures;
-  Range tables;
-  for (const Block& block : blocks_) {
-    if (std::holds_alternative<Heading>(block)) {
-      figures.begin = figures.end;
-      tables.begin = tables.end;
-    }
-    if (std::holds_alternative<Chart>(block)) ++figures.end;
-    if (const auto* table = std::get_if<Table>(&block); table != nullptr && !table->is_appendix) ++tables.end;
+  Range figures{figure_count_, figure_count_};
+  Range tables{table_count_, table_count_};
+  for (auto block = blocks_.rbegin(); block != blocks_.rend() && !std::holds_alternative<Heading>(*block);
+       ++block) {
+    if (std::holds_alternative<Chart>(*block)) --figures.begin;
+    if (const auto* table = std::get_if<Table>(&*block); table != nullptr && !table->is_appendix)
+      --tables.begin;
   }
   const auto numbers = [](Range range) {
     return range.size() == 2 ? tr("{} and {}", range.begin + 1, range.end)
@@ -74,7 +74,8 @@ std::string Document::file_name(const std::string& name) {
   }
   safe.resize(std::min(safe.find_last_not_of('-') + 1, longest));
   std::string unique = safe;
-  for (int number = 2; !names_.insert(unique).second; ++number) unique = safe + "-" + std::to_string(number);
+  for (int& last = last_numbers_.try_emplace(safe, 1).first->second; !names_.insert(unique).second;)
+    unique = safe + "-" + std::to_string(++last);
   return unique;
 }
 

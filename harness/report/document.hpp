@@ -52,6 +52,10 @@ class Document {
   std::string title_;
   std::vector<Block> blocks_;
   std::set<std::string> names_;
+  /// The last number that was put behind each name, to make it unique.
+  std::map<std::string, int> last_numbers_;
+  Index figure_count_ = 0;
+  Index table_count_ = 0;
   int depth_ = 0;
   std::string prefix_;
 };

@@ -1,7 +1,6 @@
 #include "common/language.hpp"
 #include "common/series_names.hpp"
 #include "common/text.hpp"
-#include "harness/analysis/analysis.hpp"
 #include "harness/report/summary.hpp"
 
 namespace breakeven {
@@ -15,7 +14,8 @@ std::string without_verdict(const Results& results, const Rows& rows) {
   std::string why = tr("no size has a verified time on both the CPU and the GPU");
   if (cpu != nullptr && results.recording)
     why = tr("the recording does not have this workload with these sizes and parameters");
-  if (cpu != nullptr && !results.recording && !results.machine.gpu) why = tr("no GPU took part");
+  if (cpu != nullptr && !results.recording && !results.machine.gpu && !results.imported)
+    why = tr("no GPU took part");
   const Measurement* serial = rows.fastest_at(size, is_serial);
   return tr("No verdict, since {}. At {}, {} takes {}{}{}.", why, with_unit(count_text(size), results, *best),
             rows.name_of(*best), seconds_text(time_of(*best)),
@@ -33,17 +33,26 @@ std::string marked(const std::string& text, Origin source) {
 }
 
 std::string marks_note(const Results& results) {
-  const auto has_rows = [&](Origin source) {
-    return std::any_of(results.measurements.begin(), results.measurements.end(),
-                       [&](const Measurement& row) { return row.source == source; });
-  };
+  std::set<Origin> sources;
+  for (const Measurement& row : results.measurements) sources.insert(row.source);
+  return marks_note(results, sources);
+}
+
+std::string marks_note(const Results& results, const Rows& rows) {
+  std::set<Origin> sources;
+  for (const Measurement* row : rows.all()) sources.insert(row->source);
+  return marks_note(results, sources);
+}
+
+std::string marks_note(const Results& results, const std::set<Origin>& sources) {
   const Machine& machine = gpu_machine(results);
   return sentences(
-      {results.recording && has_rows(Origin::recorded)
+      {results.recording && sources.contains(Origin::recorded)
            ? tr("* Recorded on another machine, on {}: {}, beside {}.", results.recording->date.substr(0, 10),
                 machine.gpu ? machine.gpu->name : "GPU", machine.cpu.name)
            : "",
-       has_rows(Origin::predicted) ? "\u2020 " + tr("Predicted by the cost model, not measured.") : ""});
+       sources.contains(Origin::predicted) ? "\u2020 " + tr("Predicted by the cost model, not measured.")
+                                           : ""});
 }
 
 std::string status_text(const std::vector<const Measurement*>& rows) {
@@ -57,11 +66,8 @@ std::string title_of(const Scenario& scenario) {
   return scenario.phrase.empty() ? scenario.name : std::string(translated(scenario.name));
 }
 
-std::string conclusion(const Results& results, const Subject& subject) {
-  for (const Verdict& verdict : results.verdicts) {
-    if (static_cast<const Subject&>(verdict) == subject) return verdict.reason;
-  }
-  return without_verdict(results, Rows(results, subject));
+std::string conclusion(const Results& results, const Rows& rows) {
+  return rows.verdicts().empty() ? without_verdict(results, rows) : rows.verdicts().front()->reason;
 }
 
 std::vector<std::string> missing_rows(const Results& results, const Rows& rows, Status status) {
@@ -109,6 +115,7 @@ std::string model_text(const Figures& error) {
 }
 
 std::string cpu_text(const HostInfo& host) {
+  if (host.threads == 0) return host.name;
   return listed({host.name, host.threads == 1 ? tr("1 thread") : tr("{} threads", host.threads), host.isa});
 }
 
@@ -120,8 +127,13 @@ std::string gpu_text(const Machine& machine, bool with_remedy) {
   }
   const DeviceInfo& device = *machine.gpu;
   const bool has_link = device.link_generation > 0 && !device.integrated;
-  return listed({device.name, "CUDA " + device.cuda_runtime,
+  return listed({device.name, device.cuda_runtime.empty() ? "" : "CUDA " + device.cuda_runtime,
                  has_link ? fmt::format("PCIe {} x{}", device.link_generation, device.link_width) : ""});
+}
+
+std::string named_machine_text(const Machine& machine) {
+  return sentences({machine.cpu.name.empty() ? "" : tr("CPU: {}.", cpu_text(machine.cpu)),
+                    machine.gpu ? tr("GPU: {}.", gpu_text(machine)) : ""});
 }
 
 std::string cache_note(const Results& results) {

@@ -1,6 +1,8 @@
 // The tables and sentences that the terminal and the report share.
 #pragma once
 
+#include <set>
+
 #include "harness/analysis/rows.hpp"
 #include "harness/report/table.hpp"
 
@@ -10,6 +12,8 @@ namespace breakeven {
 std::string marked(const std::string& text, Origin source);
 /// What those marks mean, if the results have any.
 std::string marks_note(const Results& results);
+std::string marks_note(const Results& results, const Rows& rows);
+std::string marks_note(const Results& results, const std::set<Origin>& sources);
 
 /// "skipped", "WRONG" or "FAILED", for the worst of these rows. Empty if all are ok.
 std::string status_text(const std::vector<const Measurement*>& rows);
@@ -23,10 +27,17 @@ std::vector<Index> chosen_sizes(std::vector<Index> sizes, std::size_t most);
 /// A row per size: best CPU, kernel-only, end to end, and the speed-ups.
 Table size_table(const Results& results, const Rows& rows, std::size_t most_rows);
 
+/// For imported timings: a row per size, and a column for the time of each series and for each speed-up.
+Table imported_size_table(const Results& results, const Rows& rows);
+
+/// What each column of imported timings was taken for.
+Table role_table(const Results& results);
+
 /// A row per series at the largest size: time, phases, share of the limit, and errors.
 Table series_table(const Results& results, const Rows& rows);
 
-/// A row per subject, a column per scenario; against the best CPU, or against the serial one.
+/// A row per subject, a column per scenario; for imported timings, a row per GPU series. Against the best
+/// CPU, or against the serial one.
 Table verdict_table(const Results& results, bool against_serial = false);
 std::string outcome_text(const Finding& finding);
 
@@ -37,7 +48,7 @@ Table intensity_table(const Results& results);
 std::string tuning_text(const Measurement& row);
 
 /// The sentence on which a subject ends: its verdict from ordinary memory, or else the next one that it has.
-std::string conclusion(const Results& results, const Subject& subject);
+std::string conclusion(const Results& results, const Rows& rows);
 
 /// A line per series and reason that has rows of this status.
 std::vector<std::string> missing_rows(const Results& results, const Rows& rows, Status status);
@@ -48,6 +59,9 @@ std::string model_text(const Figures& error);
 std::string cpu_text(const HostInfo& host);
 /// Or why there is none.
 std::string gpu_text(const Machine& machine, bool with_remedy = false);
+
+/// Of imported timings, as far as the user has named it.
+std::string named_machine_text(const Machine& machine);
 
 /// Whether the caches were warm.
 std::string cache_note(const Results& results);

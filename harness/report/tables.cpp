@@ -105,6 +105,33 @@ Table size_table(const Results& results, const Rows& rows, std::size_t most_rows
   return table;
 }
 
+Table imported_size_table(const Results& results, const Rows& rows) {
+  // More would not fit a page.
+  constexpr std::size_t most_series = 8;
+  constexpr std::size_t most_sizes = 40;
+  std::vector<std::string> names;
+  for (const Measurement* row : rows.all()) {
+    if (on_cpu(*row) && names.size() < most_series / 2 && std::ranges::count(names, row->series) == 0)
+      names.push_back(row->series);
+  }
+  for (const Scenario& scenario : rows.scenarios()) {
+    if (names.size() < most_series) names.push_back(scenario.name);
+  }
+  Table table{.columns = {{unit_of(results, rows.subject())}}};
+  for (const std::string& name : names) table.columns.push_back({name});
+  table.columns.push_back({tr("speed-up")});
+  for (const Index size : chosen_sizes(rows.sizes(), most_sizes)) {
+    std::vector<std::string>& cells = table.rows.emplace_back(1, count_text(size));
+    for (const std::string& name : names) cells.push_back(time_cell(rows, size, in_series(name)));
+    cells.push_back(rows.scenarios().empty()
+                        ? ""
+                        : speed_up_cell(rows.fastest_at(size, on_cpu),
+                                        rows.fastest_at(size, rows.scenarios().front().allows)));
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
 Table series_table(const Results& results, const Rows& rows) {
   if (rows.sizes().empty()) return {};
   Table table{.caption = tr("At {}", with_unit(count_text(rows.sizes().back()), results, rows.subject())),

@@ -38,11 +38,8 @@ std::string start_up_text(const Results& results) {
 }
 
 // Without a GPU's times, the cost model can still answer.
-std::string predict_hint(const Results& results, const Subject& subject) {
-  const Rows rows(results, subject);
-  if (results.machine.gpu || rows.sizes().empty() ||
-      std::ranges::any_of(results.verdicts, [&](const Subject& other) { return other == subject; }))
-    return "";
+std::string predict_hint(const Results& results, const Rows& rows) {
+  if (results.machine.gpu || rows.sizes().empty() || !rows.verdicts().empty()) return "";
   const Measurement& row = *rows.fastest_at(rows.sizes().back());
   const auto items = static_cast<double>(row.size);
   const auto written = static_cast<double>(row.written_bytes);
@@ -51,6 +48,14 @@ std::string predict_hint(const Results& results, const Subject& subject) {
                         row.flops / items, (static_cast<double>(row.bytes) - written) / items,
                         written / items, row.size, row.dtype == "f64" ? " --dtype f64" : "")) +
          "\n";
+}
+
+std::string missing_text(const Results& results, const Rows& rows, std::size_t width) {
+  std::string text;
+  for (const Status status : {Status::skipped, Status::wrong, Status::failed}) {
+    for (const std::string& line : missing_rows(results, rows, status)) text += paragraph(line, width, "  ");
+  }
+  return text;
 }
 
 std::string verdict_tables_text(const Results& results) {
@@ -118,34 +123,42 @@ std::string machine_text(const Results& results) {
 
 std::string comparison_text(const Results& results, std::size_t width) {
   std::string text = machine_text(results);
-  const std::vector<Subject> subjects = subjects_of(results);
-  for (const Subject& subject : subjects) {
-    const Rows rows(results, subject);
-    text += "\n" + printable(subject.label()) + "\n" +
+  const std::vector<Rows> subjects = rows_by_subject(results);
+  for (const Rows& rows : subjects) {
+    text += "\n" + printable(rows.subject().label()) + "\n" +
             table_text(size_table(results, rows, results.inputs.empty() ? 10 : 12)) +
             spaced(table_text(series_table(results, rows)));
-    for (const Status status : {Status::skipped, Status::wrong, Status::failed}) {
-      for (const std::string& line : missing_rows(results, rows, status))
-        text += paragraph(line, width, "  ");
-    }
+    text += missing_text(results, rows, width);
   }
   text += spaced(table_text(intensity_table(results), "")) + verdict_tables_text(results);
   for (const std::string& note :
        {marks_note(results), cache_note(results), start_up_text(results), model_text(results.model)})
     text += paragraph(note, width);
-  for (const Subject& subject : subjects)
-    text += "\n" + paragraph(tr("{}: {}", subject.label(), conclusion(results, subject)), width) +
-            predict_hint(results, subject);
+  for (const Rows& rows : subjects)
+    text += "\n" + paragraph(tr("{}: {}", rows.subject().label(), conclusion(results, rows)), width) +
+            predict_hint(results, rows);
   return text;
 }
 
 std::string every_verdict_text(const Results& results, std::size_t width) {
   std::string text = verdict_tables_text(results) + paragraph(marks_note(results), width);
-  const bool has_several = subjects_of(results).size() > 1;
-  for (const Verdict& verdict : results.verdicts)
-    text +=
-        "\n" + paragraph(has_several ? tr("{}: {}", verdict.label(), verdict.reason) : verdict.reason, width);
+  const std::vector<Rows> subjects = rows_by_subject(results);
+  for (const Rows& rows : subjects) {
+    const auto say = [&](const std::string& sentence) {
+      text +=
+          "\n" +
+          paragraph(subjects.size() > 1 ? tr("{}: {}", rows.subject().label(), sentence) : sentence, width);
+    };
+    for (const Verdict* verdict : rows.verdicts()) say(verdict->reason);
+    if (rows.verdicts().empty()) say(conclusion(results, rows));
+    text += missing_text(results, rows, width);
+  }
   return text.substr(text.find_first_not_of('\n'));
+}
+
+std::string imported_text(const Results& results, std::size_t width) {
+  return paragraph(named_machine_text(results.machine), width) + table_text(role_table(results), "") + "\n" +
+         every_verdict_text(results, width);
 }
 
 std::string prediction_text(const Results& results, std::size_t width) {

@@ -18,6 +18,9 @@ std::string comparison_text(const Results& results, std::size_t width);
 /// Only the verdicts, but each with its reason.
 std::string every_verdict_text(const Results& results, std::size_t width);
 
+/// The role of each column of imported timings, and then the verdicts.
+std::string imported_text(const Results& results, std::size_t width);
+
 /// The machine that is assumed, the range of each side's times, and the verdicts.
 std::string prediction_text(const Results& results, std::size_t width);
 

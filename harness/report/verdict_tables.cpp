@@ -1,6 +1,5 @@
 #include "common/language.hpp"
 #include "common/text.hpp"
-#include "harness/analysis/analysis.hpp"
 #include "harness/analysis/reasons.hpp"
 #include "harness/report/summary.hpp"
 
@@ -13,30 +12,62 @@ std::string outcome_text(const Finding& finding) {
   return texts[static_cast<int>(finding.outcome)];
 }
 
+namespace {
+
+std::optional<Finding> finding_in(const Verdict* verdict, bool against_serial) {
+  if (verdict == nullptr) return std::nullopt;
+  return against_serial ? verdict->against_serial : static_cast<const Finding&>(*verdict);
+}
+
+// Without a verdict, it tells of rows that are wrong or have failed.
+std::string verdict_cell(const Rows& rows, const Scenario& scenario, bool against_serial) {
+  const Verdict* verdict = rows.verdict(scenario);
+  if (const std::optional<Finding> finding = finding_in(verdict, against_serial))
+    return marked(outcome_text(*finding), verdict->source);
+  std::vector<const Measurement*> faulty = rows.all();
+  std::erase_if(faulty, [&](const Measurement* row) {
+    return row->status == Status::skipped || !scenario.allows(*row);
+  });
+  return status_text(faulty);
+}
+
+}  // namespace
+
 Table verdict_table(const Results& results, bool against_serial) {
-  const std::vector<Scenario> scenarios = scenarios_of(results);
+  const auto has_finding = [&](const Verdict& verdict) {
+    return finding_in(&verdict, against_serial).has_value();
+  };
+  if (std::ranges::none_of(results.verdicts, has_finding)) return {};
+  const std::vector<Rows> subjects = rows_by_subject(results);
   Table table{.columns = {{tr("workload"), false}}};
-  for (const Scenario& scenario : scenarios) table.columns.push_back({title_of(scenario), false});
-  bool has_any = false;
-  for (const Subject& subject : subjects_of(results)) {
-    const Rows rows(results, subject);
-    std::vector<std::string>& cells = table.rows.emplace_back(1, subject.label());
-    for (const Scenario& scenario : scenarios) {
-      const Verdict* verdict = find_verdict(results, subject, scenario.name);
-      const std::optional<Finding> finding = verdict == nullptr ? std::nullopt
-                                             : against_serial   ? verdict->against_serial
-                                                                : static_cast<const Finding&>(*verdict);
-      std::vector<const Measurement*> faulty = rows.all();
-      std::erase_if(faulty, [&](const Measurement* row) {
-        return row->status == Status::skipped || !scenario.allows(*row);
-      });
-      cells.push_back(finding ? marked(outcome_text(*finding), verdict->source) : status_text(faulty));
-      has_any = has_any || finding;
+  if (results.imported) {
+    table.columns.insert(table.columns.end(), {{tr("series"), false}, {tr("verdict"), false}});
+  } else {
+    for (const Scenario& scenario : subjects.front().scenarios())
+      table.columns.push_back({title_of(scenario), false});
+  }
+  for (const Rows& rows : subjects) {
+    if (!results.imported) table.rows.emplace_back(1, rows.subject().label());
+    for (const Scenario& scenario : rows.scenarios()) {
+      if (results.imported) table.rows.push_back({rows.subject().label(), title_of(scenario)});
+      table.rows.back().push_back(verdict_cell(rows, scenario, against_serial));
     }
   }
   table.drop_empty_columns();
   for (auto& cells : table.rows) std::replace(cells.begin(), cells.end(), std::string(), tr("no verdict"));
-  return has_any ? table : Table();
+  return table;
+}
+
+Table role_table(const Results& results) {
+  Table table{.caption = tr("How the columns were read"),
+              .columns = {{tr("column"), false}, {tr("role"), false}, {tr("use"), false}},
+              .name = "columns"};
+  for (const ColumnUse& column : results.columns) {
+    table.rows.push_back({column.name, std::string(translated(name_of(column.role))),
+                          listed({listed(column.series), retranslated(column.note)})});
+  }
+  table.drop_empty_columns();
+  return table;
 }
 
 Table intensity_table(const Results& results) {

@@ -1,9 +1,12 @@
 // .fvecs, images, gzip and standard input.
 #include <png.h>
-#include <turbojpeg.h>
 #include <zlib.h>
 
+#include <cstdio>
 #include <cstring>
+
+// After <cstdio>.
+#include <jpeglib.h>
 
 #include "common/text.hpp"
 #include "tests/common/files_fixture.hpp"
@@ -65,19 +68,83 @@ TEST_F(Files, PngGivesItsGreyLevelsAsStored) {
   expect_refusal(vast, "claims more pixels than the file can hold");
 }
 
-TEST_F(Files, JpegGivesItsLuma) {
-  std::vector<unsigned char> pixels(3 * 32 * 16);
+// 32 x 16 pixels of green.
+std::string green_jpeg() {
+  std::vector<JSAMPLE> pixels(3 * 32);
   for (std::size_t i = 1; i < pixels.size(); i += 3) pixels[i] = 255;
-  const std::unique_ptr<void, int (*)(tjhandle)> encoder(tjInitCompress(), tjDestroy);
+  jpeg_error_mgr errors{};
+  jpeg_compress_struct state{.err = jpeg_std_error(&errors)};
+  jpeg_create_compress(&state);
   unsigned char* encoded = nullptr;
   unsigned long size = 0;
-  ASSERT_EQ(
-      tjCompress2(encoder.get(), pixels.data(), 32, 0, 16, TJPF_RGB, &encoded, &size, TJSAMP_420, 100, 0), 0);
-  const std::string file(reinterpret_cast<const char*>(encoded), size);
-  tjFree(encoded);
-  EXPECT_THAT(read(file).shape, ElementsAre(16, 32));
-  EXPECT_THAT(values(read(file)), ::testing::Each(150));
-  expect_refusal(file.substr(0, file.size() - 8), "the JPEG cannot be read");
+  jpeg_mem_dest(&state, &encoded, &size);
+  state.image_width = 32;
+  state.image_height = 16;
+  state.input_components = 3;
+  state.in_color_space = JCS_RGB;
+  jpeg_set_defaults(&state);
+  jpeg_set_quality(&state, 100, TRUE);
+  jpeg_start_compress(&state, TRUE);
+  for (JSAMPROW row = pixels.data(); state.next_scanline < 16;) jpeg_write_scanlines(&state, &row, 1);
+  jpeg_finish_compress(&state);
+  jpeg_destroy_compress(&state);
+  std::string file(reinterpret_cast<const char*>(encoded), size);
+  std::free(encoded);
+  return file;
+}
+
+TEST_F(Files, JpegGivesItsLumaIfItIsWhole) {
+  const std::string clean = green_jpeg();
+  const std::size_t scan = clean.find("\xff\xda");
+  std::string stray_bytes = clean;
+  stray_bytes.insert(scan, "\1\2\3");
+  // As some phones write it: the last coefficient of the scan is 0, not 63.
+  std::string odd_scan = clean;
+  odd_scan[scan + 12] = 0;
+  for (const std::string& file : {clean, stray_bytes, odd_scan}) {
+    EXPECT_THAT(read(file).shape, ElementsAre(16, 32));
+    EXPECT_THAT(values(read(file)), ::testing::Each(150));
+    expect_refusal(file.substr(0, file.size() - 8), "the JPEG cannot be read");
+    expect_refusal(file.substr(0, file.size() - 8) + "\xff\xd9", "the JPEG cannot be read");
+  }
+}
+
+TEST_F(Files, PgmAndPpmGiveTheirLevels) {
+  EXPECT_THAT(values(read("P2\n# note\n2 2\n15\n1 2\n3 15\n")), ElementsAre(1, 2, 3, 15));
+  EXPECT_THAT(values(read("P5 2 1 255\n\n ")), ElementsAre(10, 32));
+  EXPECT_THAT(values(read("P5\r\n2 1\r\n255\r\n\1\2")), ElementsAre(1, 2));
+  EXPECT_THAT(values(read("P5\n1 1\n65535\n\1\2")), ElementsAre(258));
+  EXPECT_THAT(values(read("P3\n2 1\n255\n0 255 0 255 0 0")), ElementsAre(150, 76));
+  EXPECT_THAT(read("P6\n1 2\n255\n\1\1\1\2\2\2").shape, ElementsAre(2, 1));
+  expect_refusal("P5\n2 2\n255\n\1\2\3", "cut short");
+  expect_refusal("P2\n2 2\n255\n100 200 255", "cut short");
+  EXPECT_THAT(values(read("P1 P2\n1 2\n")), ElementsAre(1, 2));
+}
+
+// `before_pixels` is the palette, or the masks.
+std::string bmp_of(int width, int height, std::uint16_t bits, int compression,
+                   const std::string& before_pixels, const std::string& pixels) {
+  return "BM" +
+         packed(0, 0, 54 + static_cast<int>(before_pixels.size()), 40, width, height, std::uint16_t{1}, bits,
+                compression, 0, 0, 0, 0, 0) +
+         before_pixels + pixels;
+}
+
+TEST_F(Files, BmpGivesItsLevelsFromTheTop) {
+  const std::string green_then_red = "\0\xff\0\0\0\0\xff\0"s;
+  const std::string palette = packed(0x0a0a0a, 0x141414, 0x1e1e1e);
+  EXPECT_THAT(values(read(bmp_of(1, 2, 24, 0, "", green_then_red))), ElementsAre(76, 150));
+  EXPECT_THAT(values(read(bmp_of(1, -2, 32, 0, "", green_then_red))), ElementsAre(150, 76));
+  EXPECT_THAT(values(read(bmp_of(1, 1, 16, 3, packed(0xf800, 0x7e0, 0x1f), packed(0x7e0)))),
+              ElementsAre(150));
+  EXPECT_THAT(values(read(bmp_of(2, 2, 8, 0, palette, "\0\1\0\0\2\2\0\0"s))), ElementsAre(30, 30, 10, 20));
+  EXPECT_THAT(values(read(bmp_of(3, 1, 4, 0, palette, "\x21\0\0\0"s))), ElementsAre(30, 20, 10));
+  EXPECT_THAT(values(read(bmp_of(3, 2, 8, 1, palette, "\3\1\0\0\0\3\2\0\2\0\0\1"s))),
+              ElementsAre(30, 10, 30, 20, 20, 20));
+  expect_refusal(bmp_of(1, 2, 24, 0, "", green_then_red.substr(0, 6)), "cut short");
+  expect_refusal(bmp_of(1 << 30, 1 << 30, 24, 0, "", green_then_red), "cut short");
+  expect_refusal(bmp_of(1, 1, 8, 0, palette, "\3\0\0\0"s), "not in its palette");
+  EXPECT_THAT(values(read("BMI,weight of the person\n1,2\n")), ElementsAre(1, 2));
 }
 
 TEST_F(Files, AnImageCanBeBlurredIntoAnImageAndCounted) {

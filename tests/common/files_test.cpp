@@ -28,7 +28,17 @@ TEST_F(Files, TextAsPeopleSaveItGivesTheSameArray) {
                                "1.5,2\n#9,9\n-3,400\n",
                                "x,y,note\n1.5,2,\n-3,400,hello\n",
                                "\"x\",\"y\"\n\"1\",1.5,2\n\"2\",-3,400\n",
-                               "\xba\xe1,\xd7\xdd\n1.5,2\n\u22123,400\n",
+                               "x,y\n1.5,2\n\u22123,400\n",
+                               "\xba\xe1,\xd7\xdd\n1.5,2\n-3,400\n",
+                               "1.5,2\r\r\n-3,400\r\r\n",
+                               "ID,x,y\n101,1.5,2\n205,-3,400\n",
+                               "x,y,pointId,Label\n1.5,2,7,0\n-3,400,9,1\n",
+                               "序号,x,y\n1,1.5,2\n2,-3,400\n",
+                               "when,x,y\n2024-01-31,1.5,2\n1/2/24 12:00,-3,400\n",
+                               "date,x,y\n20240131,1.5,2\n20240201,-3,400\n",
+                               "x,y,Total\n1.5,2,3.5\n-3,400,397\n",
+                               "item,x,y\nA,1.5,2\nB,-3,400\nTOTAL:,-1.5,402\n",
+                               "id,x,y\n1,1.5,2\n2,-3,400\n合计,-1.5,402\n",
                                "\xff\xfe"
                                "1\0.\0"
                                "5\0\t\0"
@@ -47,6 +57,45 @@ TEST_F(Files, TextAsPeopleSaveItGivesTheSameArray) {
 TEST_F(Files, WhatIsLeftOutIsSaid) {
   EXPECT_THAT(read("x,kind\n1,a\n2,b\n").notes,
               ElementsAre("line 1 is a heading", "left out column 1 ('kind'), which holds no numbers"));
+}
+
+TEST_F(Files, AColumnThatMayBeNoCoordinateIsAskedAbout) {
+  expect_refusal("x,year,y\n1,2020,2\n",
+                 "column 1 ('year') may be data, or else an identifier, a label, a date or a total; give "
+                 "--columns 0,2 to leave it out, or --columns 0-2");
+  expect_refusal("x,y,total\n1,2,9\n", "column 2 ('total') may be data");
+  expect_refusal("x,target\n1,0.5\n", "column 1 ('target') may be data");
+  std::string counted;
+  for (int row = 1; row <= 10; ++row) counted += fmt::format("{},0.5\n", row);
+  expect_refusal("patient,x\n" + counted, "column 0 ('patient') may be data");
+  EXPECT_THAT(read("x,y\n" + counted).shape, ElementsAre(10, 2));
+  EXPECT_THAT(values(read("total_bill,width\n1,2\n")), ElementsAre(1, 2));
+  EXPECT_THAT(values(read("label\n1\n2\n")), ElementsAre(1, 2));
+  EXPECT_THAT(values(read("id,x\n7,2\n", "ID,x")), ElementsAre(7, 2));
+}
+
+TEST_F(Files, AnEmptyLineInASingleColumnIsAnEmptyCell) {
+  expect_refusal("v\n1\n\n3\n", "line 3, column 0 ('v'): the cell is empty");
+  expect_refusal("v\n\n1\n3\n", "line 2, column 0 ('v'): the cell is empty");
+  EXPECT_THAT(values(read_with("1\n\n\n3\n\n", {.gaps = Gaps::nan})),
+              ElementsAre(1, ::testing::IsNan(), ::testing::IsNan(), 3));
+  EXPECT_THAT(values(read("My values\n\n1\r\r\n3\r\r\n\n\n")), ElementsAre(1, 3));
+}
+
+TEST_F(Files, MatrixMarketGivesTheWholeMatrix) {
+  const auto matrix = [&](const std::string& rest) { return values(read("%%MatrixMarket matrix " + rest)); };
+  EXPECT_THAT(matrix("coordinate real general\n% note\n2 3 3\n1 3 2.5\n2 1 -1\n2 1 -1\n"),
+              ElementsAre(0, 0, 2.5, -2, 0, 0));
+  EXPECT_THAT(matrix("coordinate pattern Symmetric\r\n2 2 2\r\n1 1\r\n2 1\r\n"), ElementsAre(1, 1, 1, 0));
+  EXPECT_THAT(matrix("array integer general\n2 3\n1\n2\n3\n4\n5\n6\n"), ElementsAre(1, 3, 5, 2, 4, 6));
+  EXPECT_THAT(matrix("array real symmetric\n2 2\n1\n2\n3\n"), ElementsAre(1, 2, 2, 3));
+  EXPECT_THAT(matrix("array real skew-symmetric\n3 3\n1\n2\n3\n"), ElementsAre(0, -1, -2, 1, 0, -3, 2, 3, 0));
+  EXPECT_THAT(matrix("coordinate complex hermitian\n2 2 1\n2 1 3 4\n"), ElementsAre(0, 0, 3, -4, 3, 4, 0, 0));
+  const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
+  expect_refusal(banner + "2 2 2\n1 1 5\n", "cut short: it has 1 of 2 entries");
+  expect_refusal(banner + "2 2 1\n0 1 5\n", "line 3: the row '0' is not from 1 to 2");
+  expect_refusal(banner + "2 2 1\n1 1 5\n2 2 5\n", "line 4: there are more than the 1 entries");
+  expect_refusal(banner + "1000000 1000000 1\n1 1 5\n", "needs at least 7.28 TiB");
 }
 
 TEST_F(Files, ColumnsAreChosenByNumberOrName) {
@@ -72,6 +121,7 @@ TEST_F(Files, FaultyTextIsRefusedWithItsLine) {
   expect_refusal("wert\n1,5\n3,25\n", "names one column");
   expect_refusal("1,NA\n2,NA\n", "'NA' is not a number");
   expect_refusal("1,$5\n2,$6\n", "'$5' is not a number");
+  expect_refusal("1\n1e999\n", "line 2, column 0: '1e999' is too large for f64");
   expect_refusal("x,y\n", "no numbers");
   expect_refusal("", "empty");
   expect_refusal(

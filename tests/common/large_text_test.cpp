@@ -58,9 +58,22 @@ TEST_F(Files, NoDataIsTakenForAHeadingOrAnIndex) {
   EXPECT_THAT(values(read("Results, third run\n7,1,2\n4,3,4\n")), ElementsAre(7, 1, 2, 4, 3, 4));
 }
 
-TEST_F(Files, HeadersInGbkAndWindows1252CanBeNamed) {
-  EXPECT_THAT(values(read("\xba\xe1,\xd7\xdd\n1,2\n", "纵")), ElementsAre(2));
+TEST_F(Files, TheEncodingIsDetectedOrNamed) {
+  EXPECT_THAT(values(read("\xbe\xad\xb6\xc8,\xce\xb3\xb6\xc8\n1,2\n", "纬度")), ElementsAre(2));
   EXPECT_THAT(values(read("caf\xe9;x\n1;2\n", "café")), ElementsAre(1));
+  EXPECT_THAT(values(read("t (µs),x\n1,2\n", "t (µs)")), ElementsAre(1));
+  const std::string too_short = "\xba\xe1,\xd7\xdd\n1,2\n";
+  EXPECT_THAT([&] { std::ignore = read(too_short, "纵"); },
+              ThrowsMessage<UsageError>(HasSubstr("--encoding")));
+  EXPECT_THAT(values(read_with(too_short, {.columns = "纵", .encoding = "gbk"})), ElementsAre(2));
+  EXPECT_THAT([&] { std::ignore = read_with(too_short, {.encoding = "UTF-8"}); },
+              ThrowsMessage<UsageError>(HasSubstr("it is not text in UTF-8")));
+
+  std::string utf16;
+  for (int row = 0; row < 100000; ++row) utf16 += "1\0,\0\x12\x22"s + "2\0\n\0"s;
+  EXPECT_EQ(values(read("\xff\xfe" + utf16)).back(), -2);
+  EXPECT_THAT(read_with(utf16, {.encoding = "UTF-16LE"}).shape, ElementsAre(100000, 2));
+  expect_refusal(utf16, "--encoding UTF-16LE");
 }
 
 // Every kind of row, and so every kind of line break and quote, falls on the border of some block.

@@ -52,6 +52,9 @@ TEST(ResultsFile, ABrokenOneIsRefusedByItsCause) {
       {results_text(example()).substr(0, 5000), "cut short"},
       {R"({"format": 2})", "its format is 2"},
       {"size,seconds\n1,2\n", "not JSON"},
+      {R"({"format": 1, "x": )" + std::string(100000, '[') + std::string(100000, ']') + "}",
+       "nested more than 100 deep"},
+      {"{\"format\": 1, \"date\": \"\xe9\"}", "not JSON in UTF-8"},
       {"[1]", "not a results file"},
       {R"({"format": 1, "measurements": [{"size": "x"}]})", "'size' has the wrong type"},
       {R"({"format": 1, "measurements": [{"size": 1, "samples_s": [-1]}]})", "not positive"}};

@@ -42,7 +42,7 @@ TEST(Seats, BindWorkersAndALibrarysThreadsButNotTheLeader) {
   const std::vector<int> all = allowed_cores();
   if (all.size() < 2) GTEST_SKIP() << "there is one CPU";
   // In a process of its own, since every other thread is bound.
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const auto seat = [&] {
     Seats seats;
     seats.take(0);

@@ -6,15 +6,16 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "common/files/timings.hpp"
 #include "common/quantities.hpp"
+#include "common/results_file.hpp"
+#include "common/timings/timings.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace breakeven;
   if (size == 0) return 0;
   const int choice = data[0];
-  constexpr const char* extensions[] = {".any", ".any", ".any", ".fvecs", ".bvecs", ".timings"};
+  constexpr const char* extensions[] = {".any", ".timings", ".json", ".fvecs", ".bvecs", ".timings"};
   const std::filesystem::path path = std::filesystem::temp_directory_path() /
                                      ("breakeven-fuzz-" + std::to_string(getpid()) + extensions[choice % 6]);
   std::ofstream(path, std::ios::binary)
@@ -26,7 +27,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                             .most_bytes = 16 * mebi};
   try {
     if (path.extension() == ".timings") {
-      read_timings(path, "", options.decimal);
+      timings::read_timings({path}, {.unit = choice / 54 == 1 ? "ms" : "", .decimal = options.decimal});
+    } else if (path.extension() == ".json") {
+      load_results(path);
     } else if (const Array array = read_array(path, options);
                array.bytes.size() == 0 ||
                array.bytes.size() != element_count(array.shape) * size_of(array.type)) {

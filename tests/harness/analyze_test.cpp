@@ -77,36 +77,52 @@ TEST_F(Analyze, ReadsTheSameTimingsInEveryForm) {
   EXPECT_EQ(verdicts("n,CPU (ms),GPU (us)\n10,1,1500\n20,2,1500\n40,4,1500\n80,8,\n")[0]["size"], 15);
 }
 
-TEST_F(Analyze, TakesNothingForATimeOrASampleThatIsNone) {
-  const json::Json with_spread = verdicts(
-      "N,cpu_mean_ms,cpu_std_ms,gpu_mean_ms,gpu_d2h_ms,gpu_speedup\n1,100,0.1,9,1,11\n2,200,0.1,N/A,1,\n");
-  ASSERT_EQ(with_spread.size(), 1);
-  EXPECT_EQ(with_spread[0]["outcome"], "gpu_always");
-  const json::Json two =
-      verdicts("algo,size,series,seconds\nadd,1,cpu,1\nadd,1,gpu,2\nmul,1,cpu,900\nmul,1,gpu,3\n");
-  EXPECT_EQ(two[0]["outcome"], "cpu_always");
-  EXPECT_EQ(two[1]["workload"], "mul");
-  EXPECT_EQ(
-      verdicts("size,series,block,seconds\n1,cpu,,5\n1,gpu,32,9\n1,gpu,64,8\n1,gpu,256,4\n")[0]["outcome"],
-      "gpu_always");
+TEST_F(Analyze, ReadsSizesAsPeopleWriteThem) {
   EXPECT_EQ(verdicts("n;cpu_s;gpu_s\n1.000;1;1,5\n2.000;2;1,5\n4.000;4;1,5\n")[0]["size"], 1500);
+  const std::pair<std::vector<const char*>, Index> forms[] = {
+      {{"100x100", "200 X 200", "400×400"}, 400},
+      {{"640x480", "800x600", "1920x1080"}, 1920 * 1080},
+      {{"1K", "2^11", "4e3"}, 4000},
+      {{"1万", "10万", "1亿"}, 100000000},
+      {{"1 KB", "2KB", "1 MB"}, 1 << 20},
+      {{"\"1,000\"", "\"20,000\"", "\"1,000,000\""}, 1000000}};
+  for (const auto& [sizes, largest] : forms) {
+    verdicts(fmt::format("size,cpu_s,gpu_s\n{},1,2\n{},2,2\n{},4,2\n", sizes[0], sizes[1], sizes[2]),
+             "--out out");
+    EXPECT_EQ(sandbox.results().measurements.back().size, largest) << sizes[2];
+  }
+  const std::string exponents = "size,cpu_s,gpu_s\n16,1,4\n18,4,5\n20,16,9\n22,64,25\n";
+  EXPECT_THAT(verdicts(exponents, "--log2-sizes")[0]["size"],
+              AllOf(::testing::Gt(1 << 18), ::testing::Lt(1 << 20)));
+  EXPECT_THAT(sandbox.run("analyze mine.csv").err, HasSubstr("add --log2-sizes"));
+}
+
+TEST_F(Analyze, ShowsTheRolesAndReportsTheTimesAndTheMachine) {
+  sandbox.write("mine.csv", "n,cpu_ms,h2d_ms,kernel_ms,<b>\n10,1,3,0.25,x\n100,12,4,0.5,x\n");
+  const Ending ending =
+      sandbox.run("analyze mine.csv --out out --cpu-name 'Core <i5>' --gpu-name 'RTX 3060'");
+  EXPECT_THAT(ending.out, ::testing::ContainsRegex("h2d_ms +part of a time +gpu\n"));
+  EXPECT_THAT(sandbox.read("out/report.html"),
+              AllOf(HasSubstr("CPU: Core &#60;i5&#62;. GPU: RTX 3060."), ::testing::Not(HasSubstr("<b>"))));
+  ASSERT_EQ(sandbox.run("report out --formats md").status, 0);
+  EXPECT_THAT(sandbox.read("out/report.md"),
+              ::testing::ContainsRegex("100 \\| 12.0 ms \\| 4.50 ms \\| 500 µs \\| 2.67x"));
+  const json::Json columns = json::Json::parse(sandbox.run("analyze mine.csv --json").out)["columns"];
+  EXPECT_EQ(columns[3].dump(),
+            R"({"name":"kernel_ms","role":"part of a time","series":["gpu","gpu_kernel"]})");
 }
 
 TEST_F(Analyze, NamesWhatItCannotRead) {
   const std::pair<const char*, const char*> faults[] = {
-      {"", "it needs the columns size, series and seconds"},
-      {"size,series,time\n1,cpu,1\n", "'time' does not say its unit; give --unit"},
-      {"size,series,seconds\n1,cpu,1\n1,tpu,1\n", "line 3: the series 'tpu' begins with neither"},
-      {"size,series,kind,seconds\n1,cpu,add,1\n1,cpu,mul,1\n",
-       "line 3: the column 'kind' has both 'add' and 'mul'"},
-      {"size,series,seconds\n1,cpu,0\n", "line 2: the time '0' is zero"},
-      {"size,series,seconds\n1,cpu,nan\n", "line 2: the time 'nan' is not a positive number"},
-      {"size,series,seconds\n1,cpu\n", "line 2: the time '' is not"},
-      {"size,series,seconds\n1,000,cpu,1\n", "line 2: it has 4 cells"},
-      {"size,series,seconds\n1.5,cpu,1\n", "line 2: the size: '1.5' is not a whole number"},
+      {"", "no times were found"},
+      {"size,series,seconds\n1,cpu,1\n1,gpu,-2\n", "line 3: the time '-2' is not a positive number"},
+      {"size,series,seconds\n1,cpu,1\n1,gpu,2\n2,gpu,soon\n", "line 4: the time 'soon' is not"},
+      {"size,series,seconds\n1,cpu,1\n1,gpu,1\n1,000,cpu,1\n", "line 4: it has 4 cells"},
+      {"size,series,seconds\n1.5,cpu,1\n", "line 2: the size '1.5' is not a whole number"},
       {"size,series,seconds\n1.000,cpu,1\n", "line 2: the point in the size '1.000' may mark"},
-      {"size,series,seconds\n1,cpu,1\n", "no times of a series whose name begins with gpu"},
-      {"size,series,seconds\n1,cpu,1\n2,gpu,1\n", "no size has times of both"}};
+      {"size,cpu_s\n1,1\n", "no times of a GPU"},
+      {"size,series,seconds\n1,cpu,1\n2,gpu,1\n", "no size has times of both"},
+      {"{\"format\": 1}", "for a results.json, use report"}};
   for (const auto& [text, message] : faults) {
     sandbox.write("bad.csv", text);
     const Ending ending = sandbox.run("analyze bad.csv");

@@ -2,8 +2,11 @@
 #include <gmock/gmock.h>
 
 #include "common/files/array.hpp"
+#include "common/files/npy.hpp"
 #include "common/json.hpp"
+#include "common/random.hpp"
 #include "common/series_names.hpp"
+#include "common/text.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/test_rig.hpp"
 
@@ -71,6 +74,81 @@ TEST(Compute, AnAnswerThatOverflowsIsRefusedRatherThanPrinted) {
   EXPECT_EQ(ending.status, 1);
   EXPECT_EQ(ending.out, "");
   EXPECT_THAT(ending.err, HasSubstr("--dtype f64"));
+}
+
+// So many rows that the check would take a sample.
+void write_rows(const Sandbox& sandbox, const std::function<void(std::span<float>)>& alter) {
+  constexpr Index rows = 2400;
+  constexpr Index dim = 64;
+  Random random(1);
+  std::vector<float> values(rows * dim);
+  for (float& value : values) value = static_cast<float>(random.uniform());
+  alter(std::span(values).subspan(1001 * dim, 2 * dim));
+  std::string file;
+  write_npy({Type::f32, {rows, dim}, std::as_bytes(std::span(values))},
+            [&](std::string_view piece) { file += piece; });
+  sandbox.write("rows.npy", file);
+}
+
+TEST(Compute, OneRowThatLeavesTheRangeIsFoundAmongThousands) {
+  const Sandbox sandbox;
+  const auto huge = [](std::span<float> two_rows) { std::ranges::fill(two_rows.first(64), 1e37F); };
+  const auto tiny_step = [](std::span<float> two_rows) {
+    std::ranges::fill(two_rows, 0);
+    two_rows[0] = 5e-25F;
+  };
+  for (const auto alter : {+huge, +tiny_step}) {
+    write_rows(sandbox, alter);
+    for (const char* workload : {"pairwise", "knn"}) {
+      const Ending ending =
+          sandbox.run(std::string("compute --input rows.npy --output out.csv ") + workload, "taskset -c 0");
+      EXPECT_EQ(ending.status, 1) << workload;
+      EXPECT_THAT(ending.err, HasSubstr("--dtype f64"));
+      EXPECT_FALSE(std::filesystem::exists(sandbox.path("out.csv")));
+    }
+  }
+}
+
+TEST(Compute, AResultBeyondTheTypeIsRefusedAndOneAtItsEndIsNot) {
+  const Sandbox sandbox;
+  const auto in_f32 = [&](const std::string& workload, const char* values) {
+    sandbox.write("x.csv", values);
+    return sandbox.run("compute " + workload + " --input x.csv --dtype f32");
+  };
+  EXPECT_EQ(in_f32("sum", "3e38\n3e38\n").status, 1);
+  EXPECT_EQ(in_f32("dot --input x.csv", "1e-30\n2e-30\n").status, 1);
+  EXPECT_EQ(in_f32("sum", "3e38\ninf\n").out, "inf\n");
+  EXPECT_EQ(in_f32("minmax", "3.4028235e+38\n1\n").out, "1,3.4028235e+38\n");
+  EXPECT_EQ(in_f32("blur --set radius=1", "1\n1e-45\n0\n0\n").status, 0);
+  EXPECT_THAT(in_f32("sum", "1e-50\n").err, HasSubstr("too small for f32"));
+  sandbox.write("x.csv", "9007199254740993\n");
+  EXPECT_THAT(sandbox.run("compute sum --input x.csv").err, HasSubstr("rounded to f64"));
+  sandbox.write("x.csv", "9007199254740994\n");
+  EXPECT_THAT(sandbox.run("compute sum --input x.csv").err, HasSubstr("as f64"));
+}
+
+TEST(Compute, ColumnsAreMatchedByNameAndNamed) {
+  const Sandbox sandbox;
+  sandbox.write("plain.csv", "0,0,0,5\n1,0,0,7\n");
+  sandbox.write("named.csv", "id,Mass (kg),X,Y,Z,vx\n1,5,0,0,0,9\n2,7,1,0,0,9\n");
+  sandbox.write("other.csv", "weight,x,y,z\n5,0,0,0\n7,1,0,0\n");
+  const Ending named = sandbox.run("compute nbody --input named.csv");
+  EXPECT_THAT(named.out,
+              AllOf(::testing::StartsWith("6.99"), sandbox.run("compute nbody --input plain.csv").out));
+  EXPECT_THAT(named.err, HasSubstr("used the columns X, Y, Z, Mass (kg)"));
+  EXPECT_THAT(sandbox.run("compute nbody --input other.csv").err,
+              HasSubstr("does not name all of x, y, z, mass"));
+  EXPECT_EQ(sandbox.run("compute nbody --input other.csv --columns 1-3,weight").out, named.out);
+  sandbox.write("options.csv", "T,K,S\n0,3,10\n");
+  EXPECT_EQ(sandbox.run("compute blackscholes --input options.csv").out, "7,0\n");
+
+  sandbox.write("a.csv", "x,y\n0,1\n2,3\n");
+  sandbox.write("b.csv", "Y,X\n5,3\n3,2\n");
+  EXPECT_EQ(sandbox.run("compute distance --input a.csv --input b.csv").out, "5\n0\n");
+  EXPECT_EQ(sandbox.run("compute gemm --input a.csv --input b.csv").out, "3,2\n19,12\n");
+  sandbox.write("b.csv", "y,z\n5,3\n3,2\n");
+  EXPECT_THAT(sandbox.run("compute distance --input a.csv --input b.csv").err,
+              HasSubstr("only some names in common"));
 }
 
 TEST(Compute, KnnGivesIndicesAndThenDistances) {

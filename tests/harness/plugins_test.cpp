@@ -21,7 +21,7 @@ TEST(Plugins, ThatCannotServeAreRefusedWithTheCause) {
   const std::pair<std::string, const char*> cases[] = {
       {plugin_folder() / "duplicate", "a workload named 'axpy' exists already"},
       {plugin_folder() / "outdated",
-       "outdated.workload.so has no breakeven_module_v1: it was built for another version"},
+       "outdated.workload.so has no breakeven_module_v2: it was built for another version"},
       {plugin_folder() / "unplanned", "'unplanned' has no .plan"},
       {"empty", "'empty' holds no *.workload.so"},
       {"text.workload.so", "cannot load"}};

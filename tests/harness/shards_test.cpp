@@ -146,6 +146,31 @@ TEST(Resume, RefusesAnotherCommandOrMachineAndKeepsItsResults) {
   EXPECT_THAT(sandbox.quick_run("sum --sizes 1K --resume").err, HasSubstr("of another machine"));
 }
 
+TEST(Resume, RefusesAnInputWhoseValuesHaveChanged) {
+  const Sandbox sandbox;
+  const std::string arguments = "sum --input x.csv --series cpu/simd --resume";
+  sandbox.write("x.csv", "1\n2\n");
+  ASSERT_EQ(sandbox.quick_run(arguments).status, 0);
+  sandbox.write("x.csv", "1\n3\n");
+  EXPECT_THAT(sandbox.quick_run(arguments).err, HasSubstr("the input has changed"));
+  sandbox.write("x.csv", "1.0\r\n2.0\r\n");
+  EXPECT_EQ(sandbox.quick_run(arguments).status, 0);
+}
+
+// Another program keeps the one core busy.
+TEST(Resume, ARunThatWasKilledHasItsWarnings) {
+  const Sandbox sandbox;
+  sandbox.write(
+      "kill.sh",
+      "timeout 120 sh -c 'while :; do :; done' & busy=$!\n"
+      "\"$@\" & while ! grep -qs 'Other programs' out/results.json && kill -0 $!; do sleep 0.05; done\n"
+      "kill -9 $!; kill $busy; wait");
+  std::ignore = sandbox.quick_run("faulty --sizes 1K..1M --set fault=slow-plan --series cpu/simd",
+                                  "taskset -c 0 sh kill.sh");
+  EXPECT_THAT(sandbox.results().warnings,
+              AllOf(Contains(HasSubstr("Other programs kept")), Contains(HasSubstr("interrupted"))));
+}
+
 class Shards : public ::testing::Test {
  protected:
   void run(const std::string& arguments, const std::string& folder) {
@@ -188,6 +213,38 @@ TEST_F(Shards, ThatAreMissingAreNamedAndStrangersRefused) {
   EXPECT_THAT(sandbox.run("merge 2 other --out out").err, HasSubstr("not shards of one run"));
   for (const char* shard : {"0/4", "5/4", "4", "a/b"})
     EXPECT_EQ(sandbox.run(std::string("run --shard ") + shard).status, 2);
+}
+
+TEST_F(Shards, TwoRunsOfOneWorkloadKeepEverySize) {
+  const auto run_sizes = [&](const std::string& series, const std::string& sizes) {
+    ASSERT_EQ(
+        sandbox
+            .run("run sum --repeat 3 --no-probe --series " + series + " --sizes " + sizes + " --out " + sizes)
+            .status,
+        0);
+  };
+  const auto sizes_of = [&](const char* series) {
+    std::multiset<Index> sizes;
+    for (const Measurement& row : rows_of(sandbox.results(), series))
+      sizes.insert(row.is_timed() ? row.size : 0);
+    return sizes;
+  };
+  for (const char* series : {"cpu/simd", "cpu/simd,gpu/pageable"}) {
+    run_sizes(series, "100,200");
+    run_sizes(series, "200,400");
+    ASSERT_EQ(sandbox.run("merge 100,200 200,400 --out out").status, 0);
+    EXPECT_THAT(sizes_of("cpu/simd"), ElementsAre(100, 200, 400));
+  }
+  EXPECT_THAT(sizes_of("gpu/pageable"), ElementsAre(100, 200, 400));
+  EXPECT_EQ(sandbox.results().verdicts.at(0).source, Origin::measured);
+
+  Results second = sandbox.results("200,400/results.json");
+  second.machine.cpu.name = "Another CPU";
+  sandbox.write("other.json", results_text(second));
+  EXPECT_THAT(sandbox.run("merge 100,200 other.json --out out").err,
+              HasSubstr("from 100 to 400, have times of only one side"));
+  EXPECT_THAT(sizes_of("cpu/simd"), ElementsAre(100, 200));
+  EXPECT_THAT(sizes_of("gpu/pageable"), ElementsAre(200, 400));
 }
 
 TEST_F(Shards, OneMachinesCpuMergesWithAnothersGpu) {

@@ -11,7 +11,7 @@ void expect_refusals(int status, std::initializer_list<std::pair<const char*, co
   sandbox.write("a.csv", "1,2\n3,4\n5,6\n");
   sandbox.write("b.csv", "1,2,3\n4,5,6\n");
   sandbox.write("xy.csv", "x,y\n1,2\n");
-  sandbox.write("yx.csv", "y,x\n2,1\n");
+  sandbox.write("yz.csv", "y,z\n2,1\n");
   sandbox.write("huge.csv", "1e300\n");
   for (const auto& [arguments, message] : cases) {
     SCOPED_TRACE(arguments);
@@ -75,7 +75,7 @@ TEST(Usage, InputsMustSuitTheWorkload) {
                       {"compute pairwise --input a.csv --set dim=3", "contradicts the input"},
                       {"run pairwise --input a.csv --sizes 4", "more than the input's 3 rows"},
                       {"run --input a.csv", "needs the name of a workload"},
-                      {"compute distance --input xy.csv --input yx.csv", "--columns x,y"},
+                      {"compute distance --input xy.csv --input yz.csv", "give --columns y"},
                       {"compute sum", "needs --input"},
                       {"compute sum --input missing.csv", "No such file"},
                       {"compute sum --input huge.csv --dtype f32", "too large for f32"},

@@ -22,7 +22,7 @@ double cpu_s(double n) {
 
 Verdict judged(Results results, const char* scenario = "end-to-end") {
   analyse(results);
-  const Verdict* verdict = find_verdict(results, toy, scenario);
+  const Verdict* verdict = rows_by_subject(results).at(0).verdict({std::string(scenario)});
   if (verdict == nullptr) throw std::runtime_error("there is no verdict");
   return *verdict;
 }

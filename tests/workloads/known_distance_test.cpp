@@ -52,6 +52,33 @@ TEST_F(KnownValues, CosineTakesRowsOfVeryDifferentLengths) {
                          });
 }
 
+// SciPy's squareform takes only a matrix that equals its transpose. Every odd row is a negative multiple of
+// the row before it, at the greatest distance there is.
+template <class T>
+void expect_cosine_symmetric_and_in_range(const std::vector<T>& distances, Index rows) {
+  for (Index i = 0; i < rows; ++i) {
+    for (Index j = 0; j < rows; ++j) {
+      ASSERT_EQ(distances[i * rows + j], distances[j * rows + i]) << "rows " << i << " and " << j;
+      ASSERT_GE(distances[i * rows + j], 0);
+      ASSERT_LE(distances[i * rows + j], 2);
+    }
+  }
+}
+
+TEST_F(KnownValues, CosineDistancesOfOneInputAreSymmetricAndBetweenZeroAndTwo) {
+  constexpr Index rows = 150;
+  constexpr Index dim = 7;
+  std::vector<double> a(rows * dim);
+  Random random(11);
+  for (Index i = 0; i < rows * dim; ++i) {
+    a[i] = i / dim % 2 == 0 ? 10 * (random.uniform() - 0.4) : -3 * a[i - dim];
+  }
+  const Params params = {{"dim", double{dim}}, {"metric", "cosine"}};
+  const auto check = [&](const auto& d) { expect_cosine_symmetric_and_in_range(d, rows); };
+  in_every_series<double>("pairwise", rows, params, {a}, {{rows, dim}}, check);
+  in_every_series<float>("pairwise", rows, params, {{a.begin(), a.end()}}, {{rows, dim}}, check);
+}
+
 TEST_F(KnownValues, PairwiseTakesSidesOfDifferentLengths) {
   in_every_series<float>("pairwise", 3, {{"dim", 1.0}}, {{0, 10}, {1, 2, 4}}, {{2, 1}, {3, 1}},
                          [](const auto& d) { EXPECT_THAT(d, ElementsAre(1, 2, 4, 9, 8, 6)); });

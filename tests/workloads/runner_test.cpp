@@ -145,7 +145,7 @@ TEST_F(Runners, AreSafeFromSeveralThreads) {
 }
 
 TEST_F(Runners, MayOutliveMain) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
   const auto use_and_exit = [] {
     static const Runner staged("axpy", {.on = "gpu/staged"});
     static const Runner plain("axpy", {.on = "gpu/pageable"});

@@ -78,4 +78,7 @@ BREAKEVEN_WORKLOAD(.name = "blackscholes", .family = "elementwise",
                                    .tested = {1e-4, 4}},
                                   cuda_block()},
                    .plan = plan, .loop = BREAKEVEN_LOOP(loop), .magnitude = BREAKEVEN_LOOP(magnitude),
-                   .fit = fit)
+                   .fit = fit,
+                   .columns = {"spot|spot_price|stock_price|stock|underlying|s|s0|price|股价|现价|价格",
+                               "strike|strike_price|k|x|行权价|执行价",
+                               "years|t|time|maturity|expiry|time_to_maturity|期限|年限"})

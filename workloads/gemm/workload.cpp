@@ -71,4 +71,5 @@ Fit fit(const std::vector<Shape>& shapes) {
 
 BREAKEVEN_WORKLOAD(.name = "gemm", .family = "compute-heavy", .formula = "C = A B", .unit = "rows",
                    .first_size = 8, .last_size = 4096, .plan = plan, .loop = BREAKEVEN_LOOP(loop),
-                   .magnitude = BREAKEVEN_LOOP(magnitude), .min_inputs = 2, .max_inputs = 2, .fit = fit)
+                   .magnitude = BREAKEVEN_LOOP(magnitude), .min_inputs = 2, .max_inputs = 2, .fit = fit,
+                   .pairs_columns = false)

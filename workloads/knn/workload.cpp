@@ -60,7 +60,7 @@ void accept_ties(const Chunk& got, const Chunk& expected) {
       Sums<Metric::euclidean, Wide> sums;
       for (Index c = 0; c < dim; ++c) sums.add(a[c], b[c]);
       const Wide allowed =
-          bound.roundings * std::numeric_limits<T>::epsilon() / 2 * truth.distances[i] + bound.absolute;
+          bound.roundings * std::numeric_limits<T>::epsilon() / 2 * truth.distances[i] + bound.underflow;
       if (seen.insert(row).second && std::abs(sums.distance() - truth.distances[i]) <= allowed) {
         truth.indices[i] = row;
       } else if (truth.indices[i] == row) {
@@ -103,7 +103,7 @@ Problem plan(const Request& request) {
                        .type = Type::i64,
                        .device_only = true},
                       {.name = "part_squares", .role = Role::scratch, .mapping = lists, .device_only = true}},
-          .error = {.roundings = 2 * each.roundings, .absolute = 2 * each.absolute},
+          .error = {.roundings = 2 * each.roundings, .underflow = 2 * each.underflow},
           .values = {{"parts", static_cast<double>(parts)}},
           .granule = 16,
           // Each chunk starts with empty lists, and ends in a merge.

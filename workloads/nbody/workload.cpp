@@ -78,4 +78,6 @@ BREAKEVEN_WORKLOAD(
                         .high = 1e9,
                         .tested = {3}},
                        cuda_block()},
-        .plan = plan, .loop = BREAKEVEN_LOOP(loop), .magnitude = BREAKEVEN_LOOP(magnitude), .fit = fit)
+        .plan = plan, .loop = BREAKEVEN_LOOP(loop), .magnitude = BREAKEVEN_LOOP(magnitude), .fit = fit,
+        .columns = {"x|px|rx|pos_x|x_pos|position_x|x坐标", "y|py|ry|pos_y|y_pos|position_y|y坐标",
+                    "z|pz|rz|pos_z|z_pos|position_z|z坐标", "mass|m|质量"})

@@ -31,7 +31,7 @@ inline Metric metric_of(const Request& request) {
 
 /// A sum of `dim` terms that are never negative has a relative error of at most `dim` roundings, in any
 /// order, and each term brings three more. A cosine is at most 1 and has two such sums' worth of error, which
-/// is absolute. Squares below the smallest normal number lose digits, which the absolute part allows for.
+/// is absolute. Squares below the smallest normal number lose digits.
 inline ErrorBound error_bound(Metric metric, const Request& request) {
   const auto dim = request.value<double>("dim");
   const bool single = request.dtype == Type::f32;
@@ -41,9 +41,9 @@ inline ErrorBound error_bound(Metric metric, const Request& request) {
     case Metric::cosine:
       return {.absolute = (2 * dim + 8) * (single ? 0x1p-24 : 0x1p-53)};
     case Metric::euclidean:
-      return {.roundings = dim / 2 + 3, .absolute = std::sqrt(underflow)};
+      return {.roundings = dim / 2 + 3, .underflow = std::sqrt(underflow)};
     default:
-      return {.roundings = dim + 3, .absolute = underflow, .exact_on_integers = true};
+      return {.roundings = dim + 3, .exact_on_integers = true, .underflow = underflow};
   }
 }
 

@@ -25,6 +25,16 @@ BREAKEVEN_HOST_DEVICE V accumulate(V sum, V a, V b) {
   }
 }
 
+/// For a scalar, or lane by lane.
+template <class Condition, class V>
+BREAKEVEN_HOST_DEVICE V choose(Condition condition, V if_so, V otherwise) {
+  if constexpr (std::is_arithmetic_v<V>) {
+    return condition ? if_so : otherwise;
+  } else {
+    return select(condition, if_so, otherwise);
+  }
+}
+
 /// The distance from the sums over all coordinates. Only cosine looks at `aa` and `bb`.
 template <Metric metric, class V>
 BREAKEVEN_HOST_DEVICE V finish(V ab, V aa, V bb) {
@@ -32,7 +42,13 @@ BREAKEVEN_HOST_DEVICE V finish(V ab, V aa, V bb) {
   using std::sqrt;
   if constexpr (metric == Metric::cosine) {
     // ab / sqrt(aa * bb), arranged so that equal rows give exactly 0 and no product of two sums can overflow.
-    return abs(V(1) - (ab / aa) * (sqrt(aa) / sqrt(bb)));
+    // The longer row leads, so that swapping the rows changes no bit.
+    const auto a_leads = aa > bb;
+    const V length_a = sqrt(aa);
+    const V length_b = sqrt(bb);
+    const V ratio = choose(a_leads, length_a, length_b) / choose(a_leads, length_b, length_a);
+    const V distance = abs(multiply_add(-ab / choose(a_leads, aa, bb), ratio, V(1)));
+    return choose(distance > V(2), V(2), distance);
   } else if constexpr (metric == Metric::euclidean) {
     return sqrt(ab);
   } else {

@@ -59,7 +59,7 @@ struct Module {
 
 /// The one symbol that a module exports. Its number changes whenever the types in these headers do.
 #define BREAKEVEN_ENTRY_POINT \
-  extern "C" [[gnu::visibility("default")]] const ::breakeven::Module* breakeven_module_v1()
+  extern "C" [[gnu::visibility("default")]] const ::breakeven::Module* breakeven_module_v2()
 
 /// Ends simd.cpp and cuda.cu: a list of {"name", kernels}. Put the fastest first: it is the one that the
 /// threads and the transfer modes use. The others always get the whole domain.

@@ -100,6 +100,9 @@ struct ErrorBound {
   bool against_largest = false;
   /// The reference rounds as the kernels do. For integer outputs that depend on every rounding.
   bool in_working_precision = false;
+  /// What intermediate results that underflow can add to the error. `compute` does not allow it, since its
+  /// user can rescale the data.
+  double underflow = 0;
 };
 
 /// A number that kernels read by name.

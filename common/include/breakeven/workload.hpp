@@ -89,6 +89,11 @@ struct Workload {
   bool complex_inputs = false;
   /// Throws UsageError if the shapes do not suit. Null: they must be equal, and `size` counts elements.
   Fit (*fit)(const std::vector<Shape>&) = nullptr;
+  /// What an input's columns mean, if their order matters. A file's header is matched against these names,
+  /// which are in lower case. Bars part the spellings of one: "mass|m".
+  std::vector<std::string> columns;
+  /// A column of one input goes with the same column of the others, so their headers must agree.
+  bool pairs_columns = true;
 };
 
 inline Index element_count(const Shape& shape) {

@@ -38,15 +38,15 @@ Chart roofline_chart(const Results& results, const std::string& dtype) {
   std::vector<std::string> numbered;
   double least = 0.1;
   double most = 100;
-  for (const Subject& subject : subjects_of(results)) {
-    const Rows rows(results, subject);
+  for (const Rows& rows : rows_by_subject(results)) {
+    const Subject& subject = rows.subject();
     const Measurement* any = rows.sizes().empty() ? nullptr : rows.fastest_at(rows.sizes().back());
     if (subject.dtype != dtype || any == nullptr || any->flops <= 0 || any->bytes <= 0) continue;
     const double intensity = flops_per_byte(*any);
     least = std::min(least, intensity / 2);
     most = std::max(most, intensity * 2);
     std::string number = std::to_string(numbered.size() + 1);
-    numbered.push_back(number + " " + std::string(trimmed(stem_of(results, subject))));
+    numbered.push_back(number + " " + std::string(trimmed(stem_of(rows))));
     // The three points lie above one another, so one number serves them all.
     for (const std::size_t i : {2, 0, 1}) {
       const Measurement* row = rows.fastest_at(any->size, sides[i].second);

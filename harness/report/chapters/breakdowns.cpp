@@ -31,9 +31,9 @@ Bars contender_bars(const Results& results, const Rows& rows, Index size, Axis a
 }
 
 std::vector<std::string> marks_in(const Results& results, const Bars& bars) {
-  const bool has_marks = std::any_of(bars.rows.begin(), bars.rows.end(),
-                                     [](const Bars::Row& row) { return row.source != Origin::measured; });
-  return {has_marks ? marks_note(results) : ""};
+  std::set<Origin> sources;
+  for (const Bars::Row& row : bars.rows) sources.insert(row.source);
+  return {marks_note(results, sources)};
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ Chart ladder_chart(const Results& results, const Rows& rows) {
   const Index size = *std::max_element(rows.sizes().rbegin(), rows.sizes().rend(),
                                        [&](Index a, Index b) { return count_at(a) < count_at(b); });
   const Bars bars =
-      contender_bars(results, rows, size, time_axis(), [](const Measurement& row, Bars::Row& line) {
+      contender_bars(results, rows, size, time_axis(results), [](const Measurement& row, Bars::Row& line) {
         line.bars = {{.end = time_of(row)}};
         line.text = marked(seconds_text(time_of(row)), row.source);
       });

@@ -11,7 +11,7 @@ void add_run(Document& document, const Results& results) {
   add_set_up(document, results);
   add_method(document, results);
   document.add(Heading{1, tr("Workloads")});
-  for (const Subject& subject : subjects_of(results)) add_workload(document, results, Rows(results, subject));
+  for (const Rows& rows : rows_by_subject(results)) add_workload(document, results, rows);
   document.drop_empty_section();
   document.add(Heading{1, tr("Across workloads")});
   add_across_workloads(document, results);

@@ -20,9 +20,9 @@ Key best_cpu_key() {
 }
 
 // The crossing of the first scenario that has one.
-std::optional<Plot::Mark> crossover_mark(const Results& results, const Subject& subject) {
-  for (const Scenario& scenario : scenarios_of(results)) {
-    const Verdict* verdict = find_verdict(results, subject, scenario.name);
+std::optional<Plot::Mark> crossover_mark(const Rows& rows) {
+  for (const Scenario& scenario : rows.scenarios()) {
+    const Verdict* verdict = rows.verdict(scenario);
     if (verdict == nullptr || !verdict->size) continue;
     return Plot::Mark{
         *verdict->size, *verdict,
@@ -64,14 +64,13 @@ bool any_row(const Measurement& /*row*/) {
 }  // namespace
 
 Chart time_chart(const Results& results, const Rows& rows) {
-  Plot plot{size_axis(results, rows.subject()), time_axis(), {}, crossover_mark(results, rows.subject())};
+  Plot plot{size_axis(results, rows.subject()), time_axis(results), {}, crossover_mark(rows)};
   plot.lines = {time_line(rows, {tr("serial CPU"), styles::of_series("cpu/serial")}, is_serial),
                 time_line(rows, best_cpu_key(), on_cpu)};
-  const std::vector<Scenario> scenarios = scenarios_of(results);
-  for (std::size_t i = 0; i < scenarios.size(); ++i) {
-    plot.lines.push_back(time_line(rows, key_of(scenarios[i], i), scenarios[i].allows));
+  for (const Scenario& scenario : rows.scenarios()) {
+    plot.lines.push_back(time_line(rows, key_of(scenario), scenario.allows));
     // Its few sizes are too far apart for a line between them to be true.
-    plot.lines.back().joined = scenarios[i].name != one_shot().name;
+    plot.lines.back().joined = scenario.name != one_shot().name;
   }
   plot.lines.push_back(
       time_line(rows, {tr("CPU, {}", title_of(one_shot())), styles::cpu_one_shot}, one_shot().rivals));
@@ -85,11 +84,10 @@ Chart time_chart(const Results& results, const Rows& rows) {
 Chart speed_up_chart(const Results& results, const Rows& rows) {
   Plot plot{size_axis(results, rows.subject()), {tr("speed-up"), Quantity::ratio}};
   const std::vector<Scenario> scenarios =
-      results.imported ? scenarios_of(results) : std::vector{end_to_end(), kernel_only()};
+      results.imported ? rows.scenarios() : std::vector{end_to_end(), kernel_only()};
   for (std::size_t i = 0; i < scenarios.size(); ++i) {
     const std::string title = title_of(scenarios[i]);
-    plot.lines.push_back(speed_up_line(rows,
-                                       {tr("{}, over the best CPU", title), key_of(scenarios[i], i).style},
+    plot.lines.push_back(speed_up_line(rows, {tr("{}, over the best CPU", title), key_of(scenarios[i]).style},
                                        on_cpu, scenarios[i].allows));
     plot.lines.push_back(speed_up_line(rows, {tr("{}, over the serial CPU", title), styles::other(18 + i)},
                                        is_serial, scenarios[i].allows));
@@ -105,7 +103,7 @@ Chart speed_up_chart(const Results& results, const Rows& rows) {
 }
 
 Chart variants_chart(const Results& results, const Rows& rows) {
-  Plot plot{size_axis(results, rows.subject()), time_axis()};
+  Plot plot{size_axis(results, rows.subject()), time_axis(results)};
   const std::vector<const Measurement*> variants = contenders_in(rows, kernel_only().allows);
   for (std::size_t i = 0; i < variants.size() && variants.size() > 1; ++i)
     plot.lines.push_back(time_line(rows, {variants[i]->variant, styles::other(i + 2)}, like(*variants[i])));
@@ -146,7 +144,7 @@ Chart model_chart(const Results& results, const Rows& rows) {
     gpu.points.push_back({static_cast<double>(point.size), point.predicted_gpu_s});
   }
   Plot plot{size_axis(results, rows.subject()),
-            time_axis(),
+            time_axis(results),
             {time_line(rows, best_cpu_key(), on_cpu), cpu,
              time_line(rows, key_of(end_to_end()), end_to_end().allows), gpu}};
   plot.lines[0].joined = plot.lines[2].joined = false;
@@ -161,10 +159,9 @@ Chart reuse_chart(const Results& results, const Rows& rows) {
   for (int step = 0; step <= 10; ++step) map.ys.push_back(1 << step);
   map.speed_ups.resize(map.ys.size());
   const std::vector<Index> sizes = chosen_sizes(rows.sizes(), 24);
-  for (const Reuse& reuse : results.reuse) {
-    if (static_cast<const Subject&>(reuse) != rows.subject() ||
-        std::find(sizes.begin(), sizes.end(), reuse.size) == sizes.end())
-      continue;
+  for (const Reuse* point : rows.reuse()) {
+    const Reuse& reuse = *point;
+    if (std::find(sizes.begin(), sizes.end(), reuse.size) == sizes.end()) continue;
     map.xs.push_back(static_cast<double>(reuse.size));
     map.source = reuse.source;
     for (std::size_t row = 0; row < map.ys.size(); ++row)

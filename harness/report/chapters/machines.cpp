@@ -30,10 +30,11 @@ Table limit_table(const std::vector<Results>& runs) {
     return marked(text, results.recording ? Origin::recorded : Origin::measured);
   };
   add("CPU", [](const Results& results) {
-    return results.imported ? tr("imported timings") : cpu_text(results.machine.cpu);
+    return results.machine.cpu.name.empty() && results.imported ? tr("imported timings")
+                                                                : cpu_text(results.machine.cpu);
   });
   add("GPU", [&](const Results& results) {
-    return results.imported ? "" : gpu_mark(results, gpu_text(gpu_machine(results)));
+    return results.imported && !results.machine.gpu ? "" : gpu_mark(results, gpu_text(gpu_machine(results)));
   });
   const std::tuple<std::string, std::string, Quantity> limits[] = {
       {tr("CPU memory"), "cpu_read_bytes_per_s", Quantity::byte_rate},
@@ -54,11 +55,13 @@ Table limit_table(const std::vector<Results>& runs) {
   return table;
 }
 
-Chart machines_chart(const std::vector<Results>& runs, const Subject& subject) {
-  Plot plot{.y = time_axis()};
+/// A subject's rows in each run that has it, by the run's number.
+using RowsByRun = std::map<std::size_t, Rows>;
+
+Chart machines_chart(const std::vector<Results>& runs, const Subject& subject, const RowsByRun& by_run) {
+  Plot plot{.y = time_axis(runs[by_run.begin()->first])};
   Chart chart{"machines " + subject.label(), tr("Time against size for {} in each run.", subject.label())};
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const Rows rows(runs[i], subject);
+  for (const auto& [i, rows] : by_run) {
     if (rows.sizes().empty()) continue;
     const std::string run = tr("Run {}", i + 1);
     plot.x = size_axis(runs[i], subject);
@@ -72,6 +75,22 @@ Chart machines_chart(const std::vector<Results>& runs, const Subject& subject) {
   }
   if (plot.lines.size() > 2) chart.content = plot;
   return chart;
+}
+
+void add_verdict_rows(Table& table, const RowsByRun& by_run, const std::vector<Results>& runs) {
+  std::map<std::string, std::size_t> row_of_scenario;
+  for (const auto& [run, rows] : by_run) {
+    for (const Scenario& scenario :
+         runs[run].imported ? rows.scenarios() : std::vector{end_to_end(), resident_data()}) {
+      const Verdict* verdict = rows.verdict(scenario);
+      if (verdict == nullptr) continue;
+      const auto [row, is_new] = row_of_scenario.try_emplace(scenario.name, table.rows.size());
+      if (is_new)
+        table.rows.emplace_back(std::vector{rows.subject().label(), title_of(scenario)})
+            .resize(table.columns.size());
+      table.rows[row->second][2 + run] = marked(outcome_text(*verdict), verdict->source);
+    }
+  }
 }
 
 }  // namespace
@@ -90,30 +109,18 @@ std::string run_title(const std::vector<Results>& runs, std::size_t run) {
 
 void add_machines(Document& document, const std::vector<Results>& runs) {
   std::vector<Subject> subjects;
-  std::vector<Scenario> scenarios = {end_to_end(), resident_data()};
-  for (const Results& results : runs) {
-    for (const Scenario& scenario : results.imported ? scenarios_of(results) : std::vector<Scenario>()) {
-      if (std::none_of(scenarios.begin(), scenarios.end(),
-                       [&](const Scenario& other) { return other.name == scenario.name; }))
-        scenarios.push_back(scenario);
-    }
-    for (const Subject& subject : subjects_of(results)) {
-      if (std::find(subjects.begin(), subjects.end(), subject) == subjects.end()) subjects.push_back(subject);
+  std::map<Subject, RowsByRun> by_subject;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (Rows& rows : rows_by_subject(runs[run])) {
+      RowsByRun& by_run = by_subject[rows.subject()];
+      if (by_run.empty()) subjects.push_back(rows.subject());
+      by_run.emplace(run, std::move(rows));
     }
   }
   Table verdicts =
       with_column_per_run(runs, {{tr("workload"), false}, {tr("scenario"), false}}, "machines verdicts",
                           tr("Who wins against the best CPU series in each run."));
-  for (const Subject& subject : subjects) {
-    for (const Scenario& scenario : scenarios) {
-      std::vector<std::string> cells = {subject.label(), title_of(scenario)};
-      for (const Results& results : runs) {
-        const Verdict* verdict = find_verdict(results, subject, scenario.name);
-        cells.push_back(verdict != nullptr ? marked(outcome_text(*verdict), verdict->source) : "");
-      }
-      if (std::count(cells.begin(), cells.end(), "") < std::ssize(runs)) verdicts.rows.push_back(cells);
-    }
-  }
+  for (const Subject& subject : subjects) add_verdict_rows(verdicts, by_subject.at(subject), runs);
   document.add(Heading{1, tr("The runs compared")});
   document.add(limit_table(runs));
   document.add(verdicts);
@@ -121,7 +128,7 @@ void add_machines(Document& document, const std::vector<Results>& runs) {
     if (const std::string note = marks_note(runs[i]); !note.empty())
       document.warn(tr("{}: {}", tr("Run {}", i + 1), note));
   }
-  for (const Subject& subject : subjects) document.add(machines_chart(runs, subject));
+  for (const Subject& subject : subjects) document.add(machines_chart(runs, subject, by_subject.at(subject)));
 }
 
 }  // namespace breakeven

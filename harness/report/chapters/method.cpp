@@ -132,8 +132,11 @@ void add_method(Document& document, const Results& results) {
   }
   if (results.verdicts.empty()) return;
   document.say(
-      sentences({tr("A side wins a size if it is ahead by 2% and by more than the 95% interval, and a "
-                    "crossover needs the last two sizes or more."),
+      sentences({results.imported
+                     ? tr("A side wins a size if it is ahead by 2% and by more than the 95% interval. A "
+                          "crossover needs the last two sizes or more, or a lead of 20% at the last.")
+                     : tr("A side wins a size if it is ahead by 2% and by more than the 95% interval, and a "
+                          "crossover needs the last two sizes or more."),
                  tr("The conclusions hold for this machine, these sizes and this code. An interval covers "
                     "the noise within this run, not the drift from one run to the next."),
                  results.recording ? tr("The GPU's times are from another machine, whose host also moved the "

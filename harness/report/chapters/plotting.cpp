@@ -15,25 +15,17 @@ Axis size_axis(const Results& results, const Subject& subject) {
   return {tr("size ({})", unit_of(results, subject)), Quantity::count};
 }
 
-Axis time_axis() {
-  return {tr("time per call"), Quantity::seconds};
+Axis time_axis(const Results& results) {
+  return {results.work_unit.empty() ? tr("time per call") : tr("time per {}", results.work_unit),
+          Quantity::seconds};
 }
 
 std::string size_with_unit(const Results& results, const Subject& subject, Index size) {
   return with_unit(count_text(size), results, subject);
 }
 
-std::string stem_of(const Results& results, const Subject& subject) {
-  Subject distinct{subject.workload};
-  for (const Subject& other : subjects_of(results)) {
-    if (other.workload != subject.workload) continue;
-    if (other.dtype != subject.dtype) distinct.dtype = subject.dtype;
-    for (const auto& entry : subject.params) {
-      if (!other.params.contains(entry.first) || other.params.at(entry.first) != entry.second)
-        distinct.params.insert(entry);
-    }
-  }
-  return distinct.label() + " ";
+std::string stem_of(const Rows& rows) {
+  return rows.distinction().label() + " ";
 }
 
 Plot::Point time_point(double x, const Measurement& row) {
@@ -52,8 +44,8 @@ Plot::Line time_line(const Rows& rows, Key key, const RowFilter& filter) {
   return line;
 }
 
-Key key_of(const Scenario& scenario, std::size_t number) {
-  if (scenario.phrase.empty()) return {scenario.name, styles::other(number + 1)};
+Key key_of(const Scenario& scenario) {
+  if (scenario.phrase.empty()) return {scenario.name, styles::other(scenario.number + 1)};
   const std::map<std::string, int> known = {{end_to_end().name, styles::end_to_end},
                                             {from_pinned().name, styles::from_pinned},
                                             {resident_data().name, styles::of_series("gpu/resident")},

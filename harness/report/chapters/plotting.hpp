@@ -7,21 +7,21 @@
 namespace breakeven {
 
 Axis size_axis(const Results& results, const Subject& subject);
-Axis time_axis();
+Axis time_axis(const Results& results);
 
 /// "64K pairs".
 std::string size_with_unit(const Results& results, const Subject& subject, Index size);
 
 /// What the names of a subject's files begin with: the workload, and what sets this subject apart from its
 /// others.
-std::string stem_of(const Results& results, const Subject& subject);
+std::string stem_of(const Rows& rows);
 
 /// The fastest row that passes the filter at each size, with its interval.
 Plot::Line time_line(const Rows& rows, Key key, const RowFilter& filter);
 Plot::Point time_point(double x, const Measurement& row);
 
-/// The key of the line for a scenario's GPU series. `number` tells those of imported timings apart.
-Key key_of(const Scenario& scenario, std::size_t number = 0);
+/// The key of the line for a scenario's GPU series.
+Key key_of(const Scenario& scenario);
 
 /// The best CPU, the GPU end to end, and its kernel alone.
 std::array<std::pair<Key, RowFilter>, 3> main_sides();

@@ -30,7 +30,7 @@ std::pair<std::optional<double>, std::string> split_setting(const std::string& s
 Chart option_chart(const Results& results, const Rows& rows, const std::string& option) {
   if (rows.sizes().empty()) return {};
   const Index size = rows.sizes().back();
-  Plot plot{{std::string(translated(option)), Quantity::count}, time_axis()};
+  Plot plot{{std::string(translated(option)), Quantity::count}, time_axis(results)};
   for (const Measurement* row : rows.timed_at(size)) {
     const auto [value, rest] = split_setting(row->setting, option);
     if (!value) continue;
@@ -46,7 +46,7 @@ Chart option_chart(const Results& results, const Rows& rows, const std::string& 
   const RowFilter is_swept = [&](const Measurement& row) {
     return row.size == size && split_setting(row.setting, option).first;
   };
-  return {stem_of(results, rows.subject()) + "by " + option,
+  return {stem_of(rows) + "by " + option,
           tr("Time against {} for {} at {}.", plot.x.label, rows.subject().label(),
              size_with_unit(results, rows.subject(), size)),
           plot, missing_notes(results, rows, is_swept)};
@@ -73,8 +73,8 @@ Chart parameter_chart(const Results& results, const Subject& shared, const std::
     const double* number = std::get_if<double>(&member.first);
     return number != nullptr && *number >= 1 && *number == std::floor(*number);
   };
-  Plot plot{{parameter, Quantity::count}, time_axis()};
-  Bars bars{.x = time_axis()};
+  Plot plot{{parameter, Quantity::count}, time_axis(results)};
+  Bars bars{.x = time_axis(results)};
   Chart chart{
       shared.workload + " by " + parameter,
       tr("Time against {} for {} at {}.", parameter, shared.label(), size_with_unit(results, shared, *size))};
@@ -107,8 +107,8 @@ Table parameter_table(const Results& results, const Subject& shared, const std::
   constexpr std::size_t most_rows = 32;
   if (family.size() < 2) return {};
   const auto sides = main_sides();
-  Table table{.caption = sentences(
-                  {tr("Median times of {} by size and {}.", shared.label(), parameter), marks_note(results)}),
+  Table table{.caption = sentences({tr("Median times of {} by size and {}.", shared.label(), parameter),
+                                    marks_note(results, family.begin()->second)}),
               .columns = {{unit_of(results, shared)}, {parameter}},
               .name = shared.workload + " times by " + parameter};
   for (const auto& side : sides) table.columns.push_back({side.first.name});
@@ -132,8 +132,8 @@ Table parameter_table(const Results& results, const Subject& shared, const std::
 void add_sweeps(Document& document, const Results& results) {
   // By the parameter, and the label of the subject without it.
   std::map<std::pair<std::string, std::string>, std::pair<Subject, Family>> families;
-  for (const Subject& subject : subjects_of(results)) {
-    const Rows rows(results, subject);
+  for (const Rows& rows : rows_by_subject(results)) {
+    const Subject& subject = rows.subject();
     for (const char* option : {"threads", "streams", "chunk"})
       document.add(option_chart(results, rows, option));
     for (const auto& [name, value] : subject.params) {
@@ -144,6 +144,8 @@ void add_sweeps(Document& document, const Results& results) {
       family.second.emplace(value, rows);
     }
   }
+  // Their charts set the scenarios side by side, which imported timings do not have.
+  if (results.imported) return;
   for (const auto& [key, family] : families) {
     document.add(parameter_chart(results, family.first, key.first, family.second));
     document.add(parameter_table(results, family.first, key.first, family.second));

@@ -1,6 +1,4 @@
 // One subject's section.
-#include <utility>
-
 #include "common/language.hpp"
 #include "common/series_names.hpp"
 #include "common/statistics.hpp"
@@ -52,7 +50,8 @@ Table statistics_table(const Results& results, const Rows& rows, const std::vect
   return table;
 }
 
-Table crossover_table(const Results& results, const Subject& subject) {
+Table crossover_table(const Results& results, const Rows& rows) {
+  const Subject& subject = rows.subject();
   Table table{
       .caption = tr("The verdicts for {}, with sizes in {}.", subject.label(), unit_of(results, subject)),
       .columns = {{tr("scenario"), false},
@@ -61,8 +60,8 @@ Table crossover_table(const Results& results, const Subject& subject) {
                   {tr("against the serial CPU"), false},
                   {tr("95% interval")}},
       .name = "verdicts"};
-  for (const Scenario& scenario : scenarios_of(results)) {
-    const Verdict* verdict = find_verdict(results, subject, scenario.name);
+  for (const Scenario& scenario : rows.scenarios()) {
+    const Verdict* verdict = rows.verdict(scenario);
     if (verdict == nullptr) continue;
     std::vector<std::string>& cells = table.rows.emplace_back(1, title_of(scenario));
     for (const std::optional<Finding>& finding :
@@ -81,7 +80,7 @@ Table crossover_table(const Results& results, const Subject& subject) {
 
 std::vector<Table> tables_of(const Results& results, const Rows& rows) {
   const std::string label = rows.subject().label();
-  std::vector<Table> tables = {crossover_table(results, rows.subject())};
+  std::vector<Table> tables = {crossover_table(results, rows)};
   if (rows.sizes().empty()) return tables;
   const auto add = [&](Table table, const char* name, const std::string& caption, bool is_appendix = false) {
     table.name = name;
@@ -91,17 +90,22 @@ std::vector<Table> tables_of(const Results& results, const Rows& rows) {
   };
   const std::string largest = size_with_unit(results, rows.subject(), rows.sizes().back());
   const bool has_few = rows.sizes().size() <= most_printed_sizes;
+  if (results.imported)
+    add(imported_size_table(results, rows), "sizes",
+        sentences({tr("Times of {} by size.", label),
+                   rows.scenarios().empty() ? ""
+                                            : tr("The speed-up is that of {} over the best CPU.",
+                                                 rows.scenarios().front().name)}));
   if (!results.imported)
     add(size_table(results, rows, 40), "sizes",
-        sentences({tr("Times of {} by size.", label),
-                   find_verdict(results, rows.subject(), end_to_end().name) != nullptr
-                       ? tr("The speed-ups are of the end-to-end time.")
-                       : ""}));
+        sentences({tr("Times of {} by size.", label), rows.verdict(end_to_end()) != nullptr
+                                                          ? tr("The speed-ups are of the end-to-end time.")
+                                                          : ""}));
   if (!results.prediction.empty()) return tables;
   if (!results.imported)
     add(series_table(results, rows), "parts", tr("Each series of {} at {}, in detail.", label, largest));
   add(statistics_table(results, rows, has_few ? rows.sizes() : std::vector{rows.sizes().back()}, true),
-      "statistics", tr("Statistics of the time per call for {}.", label));
+      "statistics", tr("Statistics of the {} for {}.", time_axis(results).label, label));
   if (!has_few)
     add(statistics_table(results, rows, rows.sizes(), false), "all sizes", tr("Statistics at every size"),
         true);
@@ -118,26 +122,20 @@ void add_workload(Document& document, const Results& results, const Rows& rows) 
   for (const Status status : {Status::wrong, Status::failed}) {
     for (const std::string& line : missing_rows(results, rows, status)) document.warn(line);
   }
-  document.say(conclusion(results, subject));
+  document.say(conclusion(results, rows));
 
-  const std::string stem = stem_of(results, subject);
+  const std::string stem = stem_of(rows);
   for (const auto make : {time_chart, speed_up_chart, ladder_chart, share_chart, phases_chart, variants_chart,
                           reuse_chart, model_chart, error_chart}) {
     Chart chart = make(results, rows);
     chart.name = stem + chart.name;
     document.add(std::move(chart));
   }
-  bool is_first = true;
-  for (const Verdict& verdict : results.verdicts) {
-    if (static_cast<const Subject&>(verdict) == subject && !std::exchange(is_first, false))
-      document.say(verdict.reason);
-  }
-  const bool has_marks = std::any_of(rows.all().begin(), rows.all().end(),
-                                     [](const Measurement* row) { return row->source != Origin::measured; });
+  for (std::size_t i = 1; i < rows.verdicts().size(); ++i) document.say(rows.verdicts()[i]->reason);
   for (Table& table : tables_of(results, rows)) {
     table.name = stem + table.name;
     // A table may be taken out of the report, so it explains its own marks.
-    if (has_marks && !table.is_appendix) table.caption = sentences({table.caption, marks_note(results)});
+    if (!table.is_appendix) table.caption = sentences({table.caption, marks_note(results, rows)});
     document.add(std::move(table));
   }
   for (const std::string& line : missing_rows(results, rows, Status::skipped)) document.say(line);

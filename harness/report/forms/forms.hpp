@@ -8,6 +8,9 @@ namespace breakeven {
 /// By path within the report's folder.
 using Files = std::map<std::string, std::string>;
 
+/// Every page has it.
+inline constexpr std::string_view html_signature = "</h1>\n<nav><details><summary>";
+
 /// One file that needs no other, and no network.
 std::string html_text(const Document& document);
 
