@@ -36,8 +36,8 @@ void for_each_line(std::string& text, const Visit& visit) {
   }
 }
 
-// Blanks out rules. Around a table that is drawn with bars it also blanks out the prose, the outer bars and
-// the marks of emphasis, and returns true. Every line keeps its number.
+// Blanks out rules and code fences. Around a table that is drawn with bars it also blanks out the prose, the
+// outer bars and the marks of emphasis, and returns true. Every line keeps its number.
 bool strip_decoration(std::string& text) {
   bool is_drawn = false;
   for_each_line(text, [&](std::span<char> /*line*/, std::string_view bare) {
@@ -46,7 +46,7 @@ bool strip_decoration(std::string& text) {
   });
   for_each_line(text, [&](std::span<char> line, std::string_view bare) {
     const bool is_prose = is_drawn && bare.find('|') == std::string_view::npos && !bare.starts_with('#');
-    if (is_prose || is_rule(bare)) return void(std::ranges::fill(line, ' '));
+    if (is_prose || is_rule(bare) || bare.starts_with("```")) return void(std::ranges::fill(line, ' '));
     if (!is_drawn) return;
     if (bare.starts_with('|')) *std::ranges::find(line, '|') = ' ';
     for (std::size_t at = 0; at < line.size(); ++at) {

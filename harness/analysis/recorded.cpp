@@ -2,6 +2,7 @@
 
 #include <breakeven/errors.hpp>
 
+#include <map>
 #include <set>
 
 #include "common/series_names.hpp"
@@ -17,10 +18,10 @@ bool is_gpu_time(const Measurement& row) {
 }
 
 // A user's files can give the same size and parameters other extents, which the bytes reveal.
-bool same_problem(const Measurement& a, const Measurement& b) {
-  return a.size == b.size && a.series == b.series && a.bytes == b.bytes &&
-         a.written_bytes == b.written_bytes &&
-         static_cast<const Subject&>(a) == static_cast<const Subject&>(b);
+using ProblemKey = std::tuple<Subject, Index, std::string, Index, Index>;
+
+ProblemKey key_of(const Measurement& row) {
+  return {row, row.size, row.series, row.bytes, row.written_bytes};
 }
 
 // Makes the rows that `is_replaced` names skipped ones, a single one for all variants of a series.
@@ -52,9 +53,10 @@ bool has_gpu_times(const Results& results) {
 }
 
 bool has_recorded(const Results& recorded, const Measurement& row) {
-  return std::any_of(
-      recorded.measurements.begin(), recorded.measurements.end(),
-      [&](const Measurement& other) { return is_gpu_time(other) && same_problem(row, other); });
+  return std::any_of(recorded.measurements.begin(), recorded.measurements.end(),
+                     [&](const Measurement& other) {
+                       return is_gpu_time(other) && other.size == row.size && key_of(other) == key_of(row);
+                     });
 }
 
 Recording recording_of(const Results& results) {
@@ -65,13 +67,16 @@ void set_against(Results& results, const Results& recorded) {
   if (!recorded.nodes.empty() && by_hardware(recorded).size() > 1)
     throw UsageError("the recording is merged from different machines; name one of its shards");
   results.recording = recording_of(recorded);
+  std::map<ProblemKey, std::vector<const Measurement*>> figures;
+  for (const Measurement& row : recorded.measurements) {
+    if (is_gpu_time(row)) figures[key_of(row)].push_back(&row);
+  }
   std::vector<Measurement> rows;
   for (Measurement& own : results.measurements) {
     const std::size_t before = rows.size();
     if (is_gpu_series(own.series)) {
-      for (const Measurement& other : recorded.measurements) {
-        if (!is_gpu_time(other) || !same_problem(own, other)) continue;
-        rows.push_back(other);
+      for (const Measurement* figure : figures[key_of(own)]) {
+        rows.push_back(*figure);
         rows.back().source = Origin::recorded;
         rows.back().node = 0;
       }

@@ -218,6 +218,7 @@ TEST_F(ColumnRoles, TablesAsProgramsAndReportsLayThemOut) {
         "Size    CPU Time (ms)   GPU Time (ms)\n----------------\n1024    0.5    2\n4096    8    3\n",
         "| time (ms) | 1024 | 4096 |\n|---|---|---|\n| CPU | 0.5 | 8 |\n| GPU | 2 | 3 |",
         "n,cpu,gpu\n,ms,ms\n1,0.5,2\n2,8,3\nAverage,4.25,2.5", "# n cpu_ms gpu_ms\n1 0.5 2\n2 8 3",
+        "```csv\nn,cpu_ms,gpu_ms\n1,0.5,2\n2,8,3\n```\n",
         "\xca\xfd\xbe\xdd\xb9\xe6\xc4\xa3,CPU\xba\xc4\xca\xb1(ms),GPU\xba\xc4\xca\xb1(ms)\n1,0.5,2\n2,8,3"}) {
     EXPECT_EQ(times(text), "cpu 8, gpu 3") << text;
     EXPECT_EQ(results.verdicts.at(0).outcome, Outcome::crossover);
