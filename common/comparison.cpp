@@ -84,9 +84,9 @@ Comparison compare_reals(const T* output, const Stretch& stretch, const ErrorBou
     if (i == stretch.count) break;
     const auto rounded = static_cast<T>(expected[i]);
     const bool overflows = rules.refuses_overflow && std::isinf(rounded) && std::isfinite(expected[i]);
-    if ((got[i] == rounded && !overflows) ||
-        (std::isnan(rounded) && std::isnan(got[i]) && !is_poison(got[i])))
-      continue;
+    const bool agrees =
+        got[i] == rounded || (std::isnan(rounded) && std::isnan(got[i]) && !is_poison(got[i]));
+    if (agrees && !overflows && (std::isfinite(rounded) || !rules.refuses_non_finite)) continue;
     count_wrong(result, *stretch.buffer, stretch.first + i, got[i], expected[i], allowance.at(i));
   }
   // A zero from terms that cancel is a rounding error like any other.

@@ -23,6 +23,8 @@ struct RangeRules {
   bool refuses_overflow = false;
   /// Zero for a result that is only too small.
   bool refuses_underflow = false;
+  /// Infinity or NaN, where the reference got there by overflowing too.
+  bool refuses_non_finite = false;
 };
 
 /// Compares the stretch with the same elements of `output`, which is the whole buffer. Integers must be

@@ -1,6 +1,7 @@
 #include "common/reference.hpp"
 
 #include <atomic>
+#include <cfenv>
 
 #include "common/quantities.hpp"
 #include "common/random.hpp"
@@ -99,7 +100,9 @@ std::shared_ptr<const Reference::Block> Reference::block(Index number) {
     if (const auto found = cache_.find(number); found != cache_.end()) return found->second;
   }
   auto computed = std::make_shared<Block>();
+  std::feclearexcept(FE_OVERFLOW);
   computed->expected = runner_.run(values_.loop, blocks_.at(number), values_.partials, number);
+  computed->overflowed = std::fetestexcept(FE_OVERFLOW) != 0;
   if (magnitudes_.loop != nullptr) {
     computed->magnitudes = runner_.run(magnitudes_.loop, blocks_.at(number), magnitudes_.partials, number);
   }
@@ -126,6 +129,8 @@ std::set<Index> Reference::blocks_to_check(std::span<const Index> borders) const
 Comparison Reference::check_block(Index number, const Pointers& outputs) {
   const std::shared_ptr<const Block> known = block(number);
   const auto& magnitudes = magnitudes_.loop != nullptr ? known->magnitudes : known->expected;
+  RangeRules rules = rules_;
+  rules.refuses_non_finite = rules.refuses_overflow && known->overflowed;
   Comparison result;
   for (std::size_t b = 0; b < workspace_.problem().buffers.size(); ++b) {
     const Buffer& buffer = workspace_.problem().buffers[b];
@@ -135,7 +140,7 @@ Comparison Reference::check_block(Index number, const Pointers& outputs) {
     result.add(compare(
         outputs[b],
         {&buffer, window.offset / size, window.bytes / size, known->expected[b].data(), magnitudes[b].data()},
-        bound_, rules_));
+        bound_, rules));
   }
   return result;
 }

@@ -34,6 +34,8 @@ class Reference {
   struct Block {
     WideRunner::Outputs expected;
     WideRunner::Outputs magnitudes;
+    /// Even the wider type was too narrow.
+    bool overflowed = false;
   };
   /// A loop, with the slots for its partial results or carries.
   struct Pass {

@@ -70,17 +70,8 @@ class ColumnChoice {
 
   // False unless the header has each of the wanted names.
   bool take_by_name(const std::vector<std::string>& wanted) {
-    std::vector<std::string> names;
-    for (const std::string& name : head_.names) names.push_back(plain_name(name));
-    std::vector<Index> found;
-    for (const std::string& spellings : wanted) {
-      for (const std::string& spelling : split(spellings, '|')) {
-        if (std::ranges::count(names, spelling) != 1) continue;
-        found.push_back(std::ranges::find(names, spelling) - names.begin());
-        break;
-      }
-    }
-    if (wanted.empty() || found.size() < wanted.size()) return false;
+    const std::vector<Index> found = columns_called(wanted);
+    if (wanted.empty() || std::ranges::count(found, -1) > 0) return false;
     head_.kept = found;
     for (Index column = 0; column < head_.width; ++column) {
       if (std::ranges::count(found, column) == 0) leave_out(column, "the workload does not take");
@@ -130,10 +121,43 @@ class ColumnChoice {
     for (const std::string& spellings : wanted) needed.push_back(split(spellings, '|').front());
     throw UsageError(
         fmt::format("its header does not name all of {}; list their columns in that order, as in {}",
-                    join(needed), option_for(head_.kept)));
+                    join(needed), option_for(likely_order(wanted))));
   }
 
  private:
+  // -1 for those that the header lacks. A whole name comes before a first word, as in "mass_kg".
+  [[nodiscard]] std::vector<Index> columns_called(const std::vector<std::string>& wanted) const {
+    std::vector<std::string> names;
+    std::vector<std::string> first_words;
+    for (const std::string& name : head_.names) {
+      names.push_back(plain_name(name));
+      first_words.push_back(names.back().substr(0, names.back().find('_')));
+    }
+    std::vector<Index> found(wanted.size(), -1);
+    for (const std::vector<std::string>* offered : {&names, &first_words}) {
+      for (std::size_t i = 0; i < wanted.size(); ++i) {
+        for (const std::string& spelling : split(wanted[i], '|')) {
+          const Index column = std::ranges::find(*offered, spelling) - offered->begin();
+          if (found[i] < 0 && std::ranges::count(*offered, spelling) == 1 &&
+              std::ranges::count(found, column) == 0)
+            found[i] = column;
+        }
+      }
+    }
+    return found;
+  }
+
+  // The names that match in their places, and the other columns in the gaps.
+  [[nodiscard]] std::vector<Index> likely_order(const std::vector<std::string>& wanted) const {
+    std::vector<Index> order = columns_called(wanted);
+    for (const Index column : head_.kept) {
+      const auto gap = std::ranges::find(order, -1);
+      if (gap != order.end() && std::ranges::count(order, column) == 0) *gap = column;
+    }
+    std::erase(order, -1);
+    return order;
+  }
+
   [[nodiscard]] Named meaning(Index column) const {
     if (head_.names.empty()) return Named::data;
     // pandas and R write their row numbers without a name.

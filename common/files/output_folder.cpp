@@ -140,10 +140,17 @@ void OutputFolder::write(const std::string& name, std::string_view contents, con
 }
 
 std::vector<std::string> OutputFolder::remove_other_editions(const std::string& edition) {
+  const auto is_in_subfolder = [](const std::string& name) { return name.find('/') != std::string::npos; };
+  std::set<std::string> still_shown;
+  for (const auto& [name, entry] : entries_) {
+    if (!is_in_subfolder(name) && entry.edition != edition && is_foreign(name))
+      still_shown.insert(entry.edition);
+  }
   std::vector<std::string> edited;
   std::erase_if(entries_, [&](const auto& item) {
     const auto& [name, entry] = item;
     if (entry.edition == edition || entry.edition == no_edition) return false;
+    if (is_in_subfolder(name) && still_shown.contains(entry.edition)) return false;
     std::error_code ignored;
     is_foreign(name) ? edited.push_back(name) : void(fs::remove(path_ / name, ignored));
     return !is_taken(path_ / name);

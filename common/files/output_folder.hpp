@@ -35,7 +35,8 @@ class OutputFolder {
   void write(const std::string& name, const std::function<void(const Sink&)>& write_contents,
              const std::string& edition = no_edition);
   void write(const std::string& name, std::string_view contents, const std::string& edition = no_edition);
-  /// Removes the files of other editions, and returns those that stay because they were edited.
+  /// Removes the files of other editions, and returns those that stay because they were edited. An edited
+  /// file at the top keeps its edition's subfolders, which hold what it shows.
   std::vector<std::string> remove_other_editions(const std::string& edition);
   /// Moves those of them that exist into a new folder earlier-N, and returns it. Empty if none does.
   std::filesystem::path shelve(const std::vector<std::string>& names);

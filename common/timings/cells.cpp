@@ -108,4 +108,24 @@ Mark mark_in(std::string_view cell) {
   return tells ? first->second : Mark::other;
 }
 
+bool is_non_finite(std::string_view cell) {
+  const std::optional<double> number = number_in(cell, Dialect());
+  return number && !std::isfinite(*number);
+}
+
+Mark outcome_in(std::string_view cell) {
+  Mark outcome = mark_in(cell);
+  if (outcome != Mark::other) return outcome;
+  bool is_denied = false;
+  for (const Words words(cell); const Word& word : words.all()) {
+    const Mark mark = word.text == "errors" ? Mark::failed : mark_in(word.text);
+    if (mark == Mark::passed || mark == Mark::failed) {
+      if ((mark == Mark::failed) != is_denied) return Mark::failed;
+      outcome = Mark::passed;
+    }
+    is_denied = mark == Mark::no || word.text == "not";
+  }
+  return outcome;
+}
+
 }  // namespace breakeven::timings

@@ -29,5 +29,10 @@ bool looks_like_size(std::string_view cell);
 /// `yes` and `no` are outcomes only under a heading that makes them so.
 enum class Mark : std::uint8_t { other, none, passed, failed, yes, no };
 Mark mark_in(std::string_view cell);
+/// The same, but also of a phrase such as "Test FAILED" or "no error". For columns that may hold outcomes.
+Mark outcome_in(std::string_view cell);
+
+/// "nan" or "inf".
+bool is_non_finite(std::string_view cell);
 
 }  // namespace breakeven::timings

@@ -66,6 +66,7 @@ class Parting {
       return std::pair(roles_.headings[column].has(Sense::unknown, Sense::calls),
                        values_[column].distinct.size());
     });
+    require_equal_calls(open);
     for (const std::size_t column : open) give(column, role_of(column));
   }
 
@@ -201,7 +202,10 @@ class Parting {
     if (spans_a_grid(column, places) || (is_parameter && with_both_sides(places.split_by(cells(column))) > 0))
       return ColumnRole::parameter;
     if (names_workloads(column)) return follows_series ? ColumnRole::remark : ColumnRole::series;
-    if (heading.has(Sense::calls)) return role_of_calls(column);
+    if (heading.has(Sense::calls)) {
+      require_times_per_call({column});
+      return ColumnRole::remark;
+    }
     const Groups samples =
         groups_by({ColumnRole::parameter, ColumnRole::size, ColumnRole::series, ColumnRole::setting});
     // A measurement such as the energy has a new value in nearly every row.
@@ -210,16 +214,30 @@ class Parting {
     throw what_it_parts(column);
   }
 
-  [[nodiscard]] ColumnRole role_of_calls(std::size_t column) const {
+  // Throws unless the headings say that the times are of one call.
+  void require_times_per_call(const std::vector<std::size_t>& counts) const {
     const auto is_per_call = [&](const TimeColumn& time) {
       return roles_.headings[time.column].has(Sense::median, Sense::mean, Sense::least, Sense::per);
     };
-    if (std::ranges::all_of(roles_.times, is_per_call)) return ColumnRole::remark;
+    if (std::ranges::all_of(roles_.times, is_per_call)) return;
+    std::vector<std::string> handles;
+    handles.reserve(counts.size());
+    for (const std::size_t column : counts) handles.push_back(sheet_.handle(column));
     throw Question(
         fmt::format("the sides differ in {}, so it matters whether a time is for one of them or for all",
-                    in_quotes(sheet_.columns[column].name)),
-        {{"If each time is their total", {"--calls", sheet_.handle(column)}},
-         {"If it is for one call", {"--ignore", sheet_.handle(column)}}});
+                    in_quotes(sheet_.columns[counts.back()].name)),
+        {{"If each time is their total", {"--calls", join(handles, ",")}},
+         {"If it is for one call", {"--ignore", join(handles, ",")}}});
+  }
+
+  // cpu_iters beside gpu_iters.
+  void require_equal_calls(std::vector<std::size_t> columns) const {
+    std::erase_if(columns, [&](std::size_t column) {
+      return !roles_.headings[column].has(Sense::calls) || !roles_.headings[column].side() ||
+             !values_.at(column).are_whole;
+    });
+    if (columns.size() == 1 || (columns.size() == 2 && cells(columns[0]) != cells(columns[1])))
+      require_times_per_call(columns);
   }
 
   [[nodiscard]] Question what_it_parts(std::size_t column) const {

@@ -13,9 +13,17 @@ namespace {
 /// The memory of the fastest cards moves this much, and an item has four bytes or more as a rule.
 constexpr double most_bytes_per_s = 8e12;
 constexpr double least_item_bytes = 4;
-/// A time is flat if it grows less than threefold while the work grows a thousandfold.
+/// No card of a student's comes near this.
+constexpr double suspect_bytes_per_s = 4e12;
+/// A time is flat if it grows by less than this while the work grows a thousandfold. A launch's time drifts,
+/// which does no harm where the rate is the proof.
 constexpr double flat_growth = 3;
+constexpr double drifting_growth = 10;
 constexpr double wide_growth = 1000;
+/// Where a size is a matrix's side, the work shows only in the CPU's time. An interpreter can be behind by
+/// the first of these factors, but not by the second, while the card is still too idle for its time to grow.
+constexpr double suspect_speed_up = 1e5;
+constexpr double most_speed_up = 1e6;
 
 /// One series' timed rows, by ascending size.
 using Line = std::vector<Measurement*>;
@@ -32,40 +40,48 @@ double bytes_at(const Tracks& tracks, Index size) {
 
 // The last row with a thousandth of the work or less, if the time has hardly grown since.
 template <class Work>
-const Measurement* flat_since(const Line& line, const Work& work_at) {
+const Measurement* flat_since(const Line& line, const Work& work_at, double most_growth) {
   const Measurement& last = *line.back();
   const auto early = std::find_if(line.rbegin(), line.rend(), [&](const Measurement* row) {
     return work_at(row->size) > 0 && wide_growth * work_at(row->size) <= work_at(last.size);
   });
   const bool is_flat =
-      early != line.rend() && last.median_s.value_or(0) < flat_growth * (*early)->median_s.value_or(0);
+      early != line.rend() && last.median_s.value_or(0) < most_growth * (*early)->median_s.value_or(0);
   return is_flat ? *early : nullptr;
 }
 
-void refuse_if_not_waited_for(const Tracks& tracks, const Line& line) {
+/// What a line whose time is flat would have to achieve at its last size. Zero where it is not flat.
+struct Implied {
+  double bytes_per_s = 0;
+  double speed_up = 0;
+  /// Where it becomes flat.
+  Index since = 0;
+};
+
+Implied implied_by(const Line& line, const Tracks& tracks, const std::map<Index, double>& cpu_s) {
   const Measurement& last = *line.back();
-  const double last_s = last.median_s.value_or(1);
-  const Measurement* early = flat_since(line, [&](Index size) { return bytes_at(tracks, size); });
-  if (early == nullptr || bytes_at(tracks, last.size) / last_s <= most_bytes_per_s) return;
+  const auto bytes = [&](Index size) { return bytes_at(tracks, size); };
+  const auto cpu_time = [&](Index size) { return cpu_s.contains(size) ? cpu_s.at(size) : 0; };
+  Implied implied;
+  if (const Measurement* early = flat_since(line, cpu_time, flat_growth))
+    implied = {.speed_up = cpu_time(last.size) / last.median_s.value_or(1), .since = early->size};
+  if (const Measurement* early = flat_since(line, bytes, drifting_growth))
+    implied = {bytes(last.size) / last.median_s.value_or(1), implied.speed_up, early->size};
+  return implied;
+}
+
+void refuse(const Line& line, Index since) {
+  const Measurement& last = *line.back();
   const std::string reason = fmt::format(
       "its time stays near {} from size {} to {}, which is faster than any card's memory, so the timer did "
-      "not wait "
-      "for the GPU; call cudaDeviceSynchronize before stopping it",
-      seconds_text(last_s), count_text(early->size), count_text(last.size));
+      "not wait for the GPU; call cudaDeviceSynchronize before stopping it",
+      seconds_text(last.median_s.value_or(0)), count_text(since), count_text(last.size));
   for (Measurement* row : line) {
     row->status = Status::failed;
     row->reason = reason;
     row->samples_s.clear();
     row->median_s.reset();
   }
-}
-
-// Where a size is a matrix's side, the work shows only in the CPU's time. An interpreter can be that slow.
-bool may_not_have_waited(const Line& line, const std::map<Index, double>& cpu_s) {
-  constexpr double unlikely_speed_up = 1e5;
-  const auto work_at = [&](Index size) { return cpu_s.contains(size) ? cpu_s.at(size) : 0; };
-  return flat_since(line, work_at) != nullptr &&
-         work_at(line.back()->size) > unlikely_speed_up * line.back()->median_s.value_or(0);
 }
 
 // Each step of one doubles the time.
@@ -96,9 +112,12 @@ void check_plausibility(const Tracks& tracks, Results& results) {
   }
   bool may_lack_wait = false;
   for (const auto& [key, line] : results.work_unit.empty() ? gpu_lines : decltype(gpu_lines)()) {
-    refuse_if_not_waited_for(tracks, line);
-    may_lack_wait =
-        may_lack_wait || (line.back()->is_timed() && may_not_have_waited(line, best_cpu_s[key.first]));
+    const Implied implied = implied_by(line, tracks, best_cpu_s[key.first]);
+    if (implied.bytes_per_s > most_bytes_per_s || implied.speed_up > most_speed_up) {
+      refuse(line, implied.since);
+    } else if (implied.bytes_per_s > suspect_bytes_per_s || implied.speed_up > suspect_speed_up) {
+      may_lack_wait = true;
+    }
   }
   const bool has_exponents =
       std::ranges::any_of(best_cpu_s, [](const auto& entry) { return may_be_exponents(entry.second); });

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cmath>
 #include <set>
 
 #include "common/text.hpp"
-#include "common/timings/assembly.hpp"
+#include "common/timings/steps.hpp"
 #include "common/timings/time_columns.hpp"
 
 namespace breakeven::timings {
@@ -48,8 +47,11 @@ class RecipeChoice {
     for (Recipe& recipe : recipes_) {
       if (recipe.side == Side::gpu) std::ranges::copy(added_, std::back_inserter(recipe.tracks));
     }
+    mark_times_beside_totals();
     if (lists_[0].empty() || lists_[1].empty()) keep_one_topic();
-    if (!is_listed(Side::gpu) && !has_placed_unknown_) join_unknown_parts();
+    for (const Side side : {Side::gpu, Side::cpu}) {
+      if (!is_listed(side) && !are_rivals_settled_) settle_steps(side, recipes_, reading_);
+    }
     return recipes_;
   }
 
@@ -136,7 +138,7 @@ class RecipeChoice {
   }
 
   void place_unknown(const TrackList& unknown, bool lacks_cpu, bool lacks_gpu) {
-    has_placed_unknown_ = true;
+    are_rivals_settled_ = true;
     const std::string doubt = fmt::format("nothing says on which side {} ran", quoted_names(unknown));
     if (lacks_cpu && lacks_gpu) {
       if (unknown.size() == 1) throw UsageError("it has one series of times; name the other side's file too");
@@ -169,49 +171,22 @@ class RecipeChoice {
     if (side) std::ranges::copy(unknown, std::back_inserter(side == Side::both ? added_ : pool(*side)));
   }
 
-  // Whether the GPU wins some size with its fastest of these, and loses it with their sum.
-  [[nodiscard]] bool sum_changes_winner(const TrackList& tracks) const {
-    return std::ranges::any_of(tracks.front()->samples, [&](const auto& entry) {
-      double least_s = HUGE_VAL;
-      double sum_s = 0;
-      for (const Track* track : tracks) {
-        least_s = std::min(least_s, track->median_at(entry.first).value_or(HUGE_VAL));
-        sum_s += track->median_at(entry.first).value_or(0);
-      }
-      return std::ranges::any_of(recipes_, [&](const Recipe& cpu) {
-        const double cpu_s = cpu.tracks.front()->median_at(entry.first).value_or(0);
-        return cpu.side == Side::cpu && least_s < cpu_s && cpu_s < sum_s;
-      });
-    });
+  // gpu_ms beside gpu_total_ms.
+  void mark_times_beside_totals() {
+    for (Recipe& recipe : recipes_) {
+      const Track& track = *recipe.tracks.front();
+      const auto is_its_total = [&](const Recipe& other) {
+        return other.side == Side::gpu && other.tracks.front()->cover == Cover::total &&
+               other.tracks.front()->identity == track.identity;
+      };
+      if (recipe.side == Side::gpu && recipe.tracks.size() == 1 && track.cover == Cover::plain &&
+          std::ranges::any_of(recipes_, is_its_total))
+        recipe.lacks_copies = true;
+    }
   }
 
-  // Rivals each have a name. Beside a bare gpu_ms, a word that is not known may as well name its copies.
-  void join_unknown_parts() {
-    const auto is_unvouched = [](const Recipe& recipe) {
-      const Track& track = *recipe.tracks.front();
-      return recipe.side == Side::gpu && recipe.tracks.size() == 1 && track.cover != Cover::total &&
-             !track.words.has(Sense::variant, Sense::gpu_library, Sense::setting, Sense::number,
-                              Sense::parameter);
-    };
-    TrackList tracks;
-    for (const Recipe& recipe : recipes_) {
-      if (is_unvouched(recipe)) tracks.push_back(recipe.tracks.front());
-    }
-    const auto bare =
-        std::ranges::find_if(tracks, [](const Track* track) { return track->identity.empty(); });
-    if (bare == tracks.end()) return;
-    std::rotate(tracks.begin(), bare, bare + 1);
-    const TrackList others(tracks.begin() + 1, tracks.end());
-    const auto is_unknown = [&](const Track* track) {
-      return track->cover == Cover::plain &&
-             (!track->identity.empty() || tracks.front()->cover == Cover::plain);
-    };
-    if (std::ranges::none_of(others, is_unknown) || !sum_changes_winner(tracks)) return;
-    const std::string doubt = fmt::format("{} may add to {}, or be a rival to it", quoted_names(others),
-                                          quoted_names({tracks.front()}));
-    if (reading_.choose(doubt, {"If they add up", "If they are rivals"}) == 1) return;
-    std::erase_if(recipes_, is_unvouched);
-    recipes_.push_back({Side::gpu, tracks});
+  void add_up_each_side() {
+    for (const Side side : {Side::cpu, Side::gpu}) add_up_steps(leading_tracks(side, recipes_), recipes_);
   }
 
   // cpu_add is no rival of gpu_mul.
@@ -227,7 +202,9 @@ class RecipeChoice {
         fmt::format("both sides have series for {} and for {}, which may be different problems",
                     in_quotes(offered[0]), in_quotes(offered[1])),
         {"For " + in_quotes(offered[0]) + " alone", "For " + in_quotes(offered[1]) + " alone",
-         "If they are rival versions"});
+         "If they are rival versions", "If they are steps of one job"});
+    are_rivals_settled_ = true;
+    if (chosen > offered.size()) return add_up_each_side();
     std::vector<Recipe> kept;
     for (std::size_t i = 0; i < recipes_.size(); ++i) {
       if (chosen == offered.size() || topics[i] == offered[chosen]) kept.push_back(recipes_[i]);
@@ -245,7 +222,8 @@ class RecipeChoice {
   std::array<TrackList, 2> pools_;
   /// What one reading adds to each of the GPU's series.
   TrackList added_;
-  bool has_placed_unknown_ = false;
+  /// A doubt has already been raised whose answer says which series there are.
+  bool are_rivals_settled_ = false;
   std::vector<Recipe> recipes_;
 };
 

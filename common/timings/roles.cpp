@@ -56,18 +56,24 @@ Question which_size(const Sheet& sheet, const std::string& doubt,
 
 // A check is known by its values, such as PASS and FAIL, or by its heading above true and false.
 bool is_check(const Sheet& sheet, std::size_t column, const Words& heading, const Values& values) {
+  using enum Sense;
+  const auto mark_of = heading.has(check, outcome, fault, remark) ? outcome_in : mark_in;
   const auto has = [&](auto... wanted) {
     return std::ranges::find_if(values.distinct, [&](std::string_view cell) {
-             return ((mark_in(cell) == wanted) || ...);
+             return ((mark_of(cell) == wanted) || ...);
            }) != values.distinct.end();
   };
-  if (heading.has(Sense::time, Sense::unit, Sense::spread, Sense::mean)) return false;
-  if (heading.has(Sense::fault)) return values.are_whole || !values.are_numbers;
-  if (values.are_numbers) return heading.has(Sense::check) && !has(Mark::other);
-  if (!heading.has(Sense::check, Sense::outcome) && !has(Mark::passed, Mark::failed)) return false;
-  const auto other = std::ranges::find(values.distinct, Mark::other, mark_in);
+  if (heading.has(time, unit)) return false;
+  if (is_size_of_error(heading, values))
+    return std::ranges::any_of(sheet.columns[column].cells, is_non_finite);
+  if (heading.has(spread, mean)) return false;
+  if (heading.has(fault)) return true;
+  if (values.are_numbers) return heading.has(check) && !has(Mark::other);
+  if (heading.has(remark)) return has(Mark::failed);
+  if (!heading.has(check, outcome) && !has(Mark::passed, Mark::failed)) return false;
+  const auto other = std::ranges::find(values.distinct, Mark::other, mark_of);
   if (other == values.distinct.end()) return true;
-  if (!heading.has(Sense::check) && !has(Mark::passed, Mark::failed)) return false;
+  if (!heading.has(check) && !has(Mark::passed, Mark::failed)) return false;
   const std::string name = sheet.handle(column);
   throw Question(
       fmt::format("the column {} looks like a check, but {} says neither that it passed nor that it failed",
@@ -83,6 +89,9 @@ std::optional<ColumnRole> plain_role(const Sheet& sheet, std::size_t column, con
   if (values.distinct.empty() || (sheet.has_header && heading.all().empty())) return ColumnRole::remark;
   if (is_check(sheet, column, heading, values)) return ColumnRole::check;
   if (heading.has(ratio, spread, remark, fault)) return ColumnRole::remark;
+  // "CPU/GPU".
+  if (values.are_numbers && heading.has(cpu) && heading.has(gpu) && heading.has(per) && !heading.has(unit))
+    return ColumnRole::remark;
   if (heading.has(outcome) && values.are_numbers && !values.are_whole && !heading.has(time, unit))
     return ColumnRole::remark;
   if (heading.has(repeat) && heading.has_only(repeat, filler, number) && values.are_whole)
@@ -98,10 +107,10 @@ void take_choices(const Sheet& sheet, const Choices& choices, Roles& roles) {
   give(ColumnRole::remark, "--ignore", choices.ignore);
   give(ColumnRole::series, "--series-column", choices.series_columns);
   give(ColumnRole::parameter, "--by", choices.by);
-  if (!choices.calls.empty()) {
-    roles.calls = sheet.column_named("--calls", choices.calls);
-    roles.of[*roles.calls] = ColumnRole::remark;
-    roles.notes[*roles.calls] = "each time is divided by it";
+  roles.calls = sheet.columns_named("--calls", choices.calls);
+  for (const std::size_t column : roles.calls) {
+    roles.of[column] = ColumnRole::remark;
+    roles.notes[column] = "each time is divided by it";
   }
   roles.size = size_column(sheet, choices);
   roles.of[roles.size] = ColumnRole::size;
@@ -109,8 +118,22 @@ void take_choices(const Sheet& sheet, const Choices& choices, Roles& roles) {
 
 }  // namespace
 
+bool is_size_of_error(const Words& heading, const Values& values) {
+  const auto names_error = [](const Word& word) {
+    return word.sense == Sense::fault || word.text == "err" || word.text == "diff" || word.text == "误差";
+  };
+  const bool may_count =
+      heading.has(Sense::fault) && values.are_whole && !heading.has(Sense::spread, Sense::mean);
+  return values.are_numbers && !may_count && !heading.has(Sense::check) &&
+         std::ranges::any_of(heading.all(), names_error);
+}
+
 Cover cover_of(const Words& words) {
   using enum Sense;
+  // "gpu_mem_ms".
+  if (words.has(bytes) && words.has(unit, time) && words.has_only(bytes, unit, time, gpu, cuda, device) &&
+      std::ranges::any_of(words.all(), [](const Word& word) { return word.text.starts_with("mem"); }))
+    return Cover::copy;
   if (words.has(upload, download, copy)) {
     if (words.has(without)) return Cover::kernel;
     // "With copies" is a total, and "upload plus download" is not.

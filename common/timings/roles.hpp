@@ -35,8 +35,8 @@ struct Roles {
   std::vector<TimeColumn> times;
   /// The parameters whose values are the workload's name.
   std::vector<std::size_t> workload;
-  /// Each time is the total of as many calls as this column says.
-  std::optional<std::size_t> calls;
+  /// Each time is the total of as many calls as such a column says. Of several, each is for its own side.
+  std::vector<std::size_t> calls;
   /// It names the unit of each row's times.
   std::optional<std::size_t> unit;
   /// See `Results::work_unit`.
@@ -57,6 +57,9 @@ struct Values {
   bool have_time_units = false;
 };
 Values values_of(const Sheet& sheet, std::size_t column);
+
+/// As `max_error` is. With no tolerance to go by, only NaN or infinity there is a failure.
+bool is_size_of_error(const Words& heading, const Values& values);
 
 /// Throws Question if no column is plainly the size.
 std::size_t size_column(const Sheet& sheet, const Choices& choices);

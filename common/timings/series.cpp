@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t most_measurements = 20000;
 
 // What the user called it, behind "cpu" or "gpu". A heading loses its unit, and a sum the name of its part.
-std::string name_of(const Recipe& recipe) {
+std::string name_of(const Recipe& recipe, const std::string& work_unit) {
   using enum Sense;
   const Track& track = *recipe.tracks.front();
   const std::string side = recipe.side == Side::cpu ? "cpu" : "gpu";
@@ -19,7 +19,7 @@ std::string name_of(const Recipe& recipe) {
   const bool is_sum = recipe.tracks.size() > 1;
   const Words words = is_heading ? track.words : Words(track.value);
   const auto is_kept = [&](const Word& word) {
-    const bool is_measure = word.sense >= time && word.sense <= least;
+    const bool is_measure = (word.sense >= time && word.sense <= least) || word.text == lower_case(work_unit);
     const bool is_repeat = !track.repeats.empty() && !std::ranges::binary_search(track.identity, word.text);
     return !(is_heading && is_measure) && !is_repeat && !(is_sum && word.sense == kernel) &&
            word.text != side;
@@ -100,7 +100,7 @@ void add_series(const Sheet& sheet, const Tracks& tracks, const std::vector<Reci
   std::map<std::string, int> names;
   for (std::size_t number = 0; number < recipes.size(); ++number) {
     const Recipe& recipe = recipes[number];
-    std::string name = name_of(recipe);
+    std::string name = name_of(recipe, results.work_unit);
     if (const int earlier = names[name]++; earlier > 0) name += fmt::format("_{}", earlier + 1);
     note_uses(recipes, recipe, name, results);
     const bool is_serial = recipe.side == Side::cpu && recipe.tracks.front()->words.has(Sense::serial);

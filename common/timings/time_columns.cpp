@@ -18,12 +18,17 @@ std::string work_unit_of(const Words& heading) {
     };
     const Sense sense = words[i].sense;
     const bool is_amount = sense == bytes || sense == work || sense == size || sense == extent;
+    const bool is_counted =
+        is_amount || sense == data || sense == calls || sense == repeat || sense == workload;
     const bool is_per_time = sense_at(1) == per && sense_at(2) == unit;
-    // "gpu_mine/ms" is a time, but "hashes/s" a rate.
-    if (!heading.has(time) &&
-        ((is_amount && (is_per_time || (sense <= work && sense_at(1) == unit && words[i + 1].text == "s"))) ||
-         ((sense == unknown || sense == rate) && is_per_time && seconds_in(words[i + 2].text) == 1)))
-      return std::string(heading.as_written(words[i]));
+    // "gpu_mine/ms" is a time, but "hashes/s" and "hashes_per_ms" are rates.
+    const bool is_rate =
+        is_per_time && (is_counted || words[i + 1].text != "/" ||
+                        ((sense == unknown || sense == rate) && seconds_in(words[i + 2].text) == 1));
+    const bool is_run_together =
+        is_amount && sense <= work && sense_at(1) == unit && words[i + 1].text == "s";
+    if (is_rate && !is_counted && sense != unknown && sense != rate) return "unit";
+    if (!heading.has(time) && (is_rate || is_run_together)) return std::string(heading.as_written(words[i]));
     if (is_amount && i > 0 && words[i - 1].sense == per) return std::string(heading.as_written(words[i]));
   }
   for (const Word& word : words) {
@@ -92,7 +97,8 @@ std::vector<std::size_t> rates_in_one_unit(std::vector<std::size_t> columns, Rol
   return columns;
 }
 
-std::vector<std::size_t> likely_times(const Sheet& sheet, Roles& roles) {
+// `guesses` allows columns whose headings do not show them to be times.
+std::vector<std::size_t> likely_times(const Sheet& sheet, bool guesses, Roles& roles) {
   std::vector<std::size_t> times;
   std::vector<std::size_t> rates;
   std::vector<std::pair<std::size_t, Values>> others;
@@ -114,6 +120,7 @@ std::vector<std::size_t> likely_times(const Sheet& sheet, Roles& roles) {
     return std::ranges::any_of(times, [&](std::size_t column) { return is_so(roles.headings[column]); });
   };
   const bool have_units = any_time([](const Words& heading) { return heading.unit_s() > 0; });
+  if (!guesses) return times;
   if (!times.empty() && !any_time([](const Words& heading) { return heading.side().has_value(); }))
     return times;
   for (const auto& [column, values] : others) {
@@ -153,9 +160,9 @@ std::vector<std::size_t> columns_in_series(const Sheet& sheet, const Choices& ch
 void choose_time_columns(const Sheet& sheet, const Choices& choices, Roles& roles) {
   const std::vector<std::size_t> named = columns_in_series(sheet, choices);
   for (const std::size_t column : named) roles.of[column] = ColumnRole::time;
-  std::vector<std::size_t> columns = likely_times(sheet, roles);
   const bool is_settled =
       !choices.time.empty() || (!named.empty() && !choices.cpu.empty() && !choices.gpu.empty());
+  std::vector<std::size_t> columns = likely_times(sheet, !is_settled, roles);
   for (const std::size_t column : columns) roles.of[column] = roles.of[column].value_or(ColumnRole::remark);
   if (!named.empty()) {
     // The options choose between times and rates.

@@ -7,6 +7,7 @@
 #include "common/files/text_blocks.hpp"
 #include "common/quantities.hpp"
 #include "common/text.hpp"
+#include "common/timings/flags.hpp"
 #include "common/timings/layouts.hpp"
 #include "common/timings/parting.hpp"
 #include "common/timings/plausibility.hpp"
@@ -182,6 +183,8 @@ void require_both_sides(const Results& results) {
 
 Results results_of(Sheet& sheet, const Choices& choices, const std::string& workload) {
   keep_wanted_rows(sheet, choices.where);
+  drop_warm_up_rows(sheet);
+  spell_out_flags(sheet);
   drop_summary_rows(sheet, size_column(sheet, choices));
   Roles roles = roles_by_heading(sheet, choices);
   choose_parting_columns(sheet, choices, roles);

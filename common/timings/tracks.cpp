@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "common/statistics.hpp"
@@ -25,7 +26,11 @@ class Collector {
         series_columns_(roles.with(ColumnRole::series)),
         parameters_(roles.with(ColumnRole::parameter)),
         settings_(roles.with(ColumnRole::setting)),
-        checks_(roles.with(ColumnRole::check)) {}
+        checks_(roles.with(ColumnRole::check)) {
+    for (const std::size_t check : checks_) {
+      if (is_size_of_error(roles.headings[check], values_of(sheet, check))) error_sizes_.insert(check);
+    }
+  }
 
   // Throws UsageError without the row's place.
   void add(std::size_t row, Index size, const std::string& workload) {
@@ -118,15 +123,19 @@ class Collector {
                                    quantity && unit_s == 0 ? "in no known unit" : "not a positive number"));
     }
     const double seconds =
-        (time.is_rate ? unit_s / quantity->number : unit_s * quantity->number) / calls_in(row);
+        (time.is_rate ? unit_s / quantity->number : unit_s * quantity->number) / calls_in(row, time);
     if (seconds != 0 && !(seconds > 1e-15 && seconds < 1e9))
       throw UsageError(fmt::format("the time {} is beyond any clock", in_quotes(text)));
     return {Status::ok, seconds, row};
   }
 
-  [[nodiscard]] double calls_in(std::size_t row) const {
-    const double calls =
-        roles_.calls ? number_in(cell(*roles_.calls, row), sheet_.dialect(row)).value_or(0) : 1;
+  [[nodiscard]] double calls_in(std::size_t row, const TimeColumn& time) const {
+    double calls = 1;
+    for (const std::size_t column : roles_.calls) {
+      const std::optional<Side> side = roles_.headings[column].side();
+      if (!side || side == roles_.headings[time.column].side().value_or(Side::gpu))
+        calls = number_in(cell(column, row), sheet_.dialect(row)).value_or(0);
+    }
     if (!(calls >= 1)) throw UsageError("the count of calls is not a positive number");
     return calls;
   }
@@ -146,10 +155,14 @@ class Collector {
   }
 
   [[nodiscard]] bool has_failed(std::size_t check, std::size_t row) const {
-    const Mark mark = mark_in(cell(check, row));
-    if (!roles_.headings[check].has(Sense::fault)) return mark == Mark::failed || mark == Mark::no;
+    const std::string_view text = cell(check, row);
+    if (error_sizes_.contains(check)) return is_non_finite(text);
+    const Words& heading = roles_.headings[check];
+    const Mark mark = outcome_in(text);
+    const bool is_note = heading.has(Sense::remark) && !heading.has(Sense::check);
+    if (!heading.has(Sense::fault)) return mark == Mark::failed || (mark == Mark::no && !is_note);
     return mark == Mark::failed || mark == Mark::yes ||
-           (mark == Mark::other && number_in(cell(check, row), sheet_.dialect(row)).value_or(1) > 0);
+           (mark == Mark::other && number_in(text, sheet_.dialect(row)).value_or(1) != 0);
   }
 
   const Sheet& sheet_;
@@ -159,6 +172,7 @@ class Collector {
   std::vector<std::size_t> parameters_;
   std::vector<std::size_t> settings_;
   std::vector<std::size_t> checks_;
+  std::set<std::size_t> error_sizes_;
   std::map<Subject, std::size_t> subject_numbers_;
   std::map<std::pair<std::string, std::size_t>, std::size_t> track_numbers_;
 };

@@ -22,25 +22,31 @@ constexpr std::pair<Sense, std::string_view> vocabulary[] = {
     {Sense::serial, "serial seq sequential singlethread singlethreaded singlecore 串行 单线程 单核"},
     {Sense::cpu_library,
      "omp openmp numpy scipy mkl openblas eigen fftw tbb pthread simd sse avx avx2 avx512 neon multithread "
-     "multithreaded multicore 多线程 多核"},
+     "multithreaded multicore xeon epyc ryzen threadripper i3 i5 i7 i9 多线程 多核"},
     {Sense::gpu_library,
      "cupy pycuda cublas cufft cusparse cudnn thrust cub triton hip offload omptarget pinned pageable "
      "unified managed "
-     "zerocopy coalesced warp sharedmem sharedmemory globalmem globalmemory 共享内存 全局内存 锁页内存"},
+     "zerocopy nvidia geforce rtx gtx tesla quadro radeon t4 k80 p100 v100 a100 h100 h200 wmma coalesced "
+     "warp sharedmem sharedmemory globalmem globalmemory 共享内存 全局内存 锁页内存"},
     {Sense::variant,
      "naive basic simple base baseline ref reference opt optimized optimised fast slow tiled blocked "
      "unrolled "
-     "vectorized vectorised shared global parallel par v 朴素 优化 分块 并行"},
+     "vectorized vectorised atomic shuffle tree register strided interleaved coarsened texture constant "
+     "fused async graph shared global parallel par v 朴素 优化 分块 并行"},
     {Sense::total, "total overall wall wallclock e2e endtoend full complete 总 总计 整体 端到端"},
     {Sense::kernel, "kernel compute computation calc calculation resident offloadonce 核函数 内核 计算"},
-    {Sense::upload, "h2d htod h2dcopy hosttodevice cputogpu togpu todevice upload copyin send 上传"},
+    {Sense::upload,
+     "h2d htod cpu2gpu host2device host2dev asarray h2dcopy hosttodevice cputogpu togpu todevice upload "
+     "copyin send 主机to设备 拷入 传入 上传"},
     {Sense::download,
-     "d2h dtoh devicetohost gputocpu tocpu tohost fromgpu download copyout copyback recv receive 下载 回传"},
+     "d2h dtoh gpu2cpu device2host dev2host asnumpy devicetohost gputocpu tocpu tohost fromgpu download "
+     "copyout copyback recv receive 设备to主机 拷出 传出 下载 回传"},
     {Sense::copy,
-     "copy copies memcpy memcopy cudamemcpy transfer xfer move movement pcie comm communication 传输 拷贝 "
+     "copy copies cpy memcpy memcopy cudamemcpy transfer xfer move movement pcie comm communication 传输 "
+     "拷贝 "
      "复制"},
     {Sense::stage,
-     "alloc allocation malloc free init initialization initialisation setup load read write save io "
+     "alloc allocation malloc free init initialization initialisation setup load read write store save io "
      "preprocess "
      "preprocessing postprocess overhead sync launch warmup context compile jit 分配 释放 初始化 读取 加载 "
      "写入 开销"},
@@ -85,9 +91,12 @@ constexpr std::pair<Sense, std::string_view> vocabulary[] = {
     {Sense::calls, "iters iterations niter reps repeats repetitions runs trials samples loops calls 次数"},
     {Sense::check,
      "verified verify verification validated validation valid correct correctness check pass passed ok match "
+     "matches equal same agree identical "
      "success 正确 正确性 验证 校验 通过"},
     {Sense::outcome, "status result checksum 状态 结果"},
-    {Sense::fault, "error erroroccurred mismatch mismatches failed failure wrong 错误"},
+    {Sense::fault,
+     "error erroroccurred exitcode exitstatus returncode retcode rc errno mismatch mismatches failed failure "
+     "wrong 错误"},
     {Sense::unit_name, "unit timeunit 单位"},
     {Sense::remark,
      "note comment remark message date timestamp hostname diff util utilization 备注 日期 误差"}};
@@ -153,8 +162,12 @@ std::vector<Word> pieces_of(std::string_view text) {
   std::vector<Word> pieces;
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
     end = end_of_piece(text, begin);
-    if (letter_at(text, begin) != Letter::blank)
-      pieces.push_back({Sense::unknown, lower_case(text.substr(begin, end - begin)), begin, end});
+    const std::string_view piece = text.substr(begin, end - begin);
+    if (piece == "→" || piece == "到" || (piece == ">" && text.substr(0, begin).ends_with('-'))) {
+      pieces.push_back({Sense::unknown, "to", begin, end});
+    } else if (letter_at(text, begin) != Letter::blank) {
+      pieces.push_back({Sense::unknown, lower_case(piece), begin, end});
+    }
   }
   return pieces;
 }

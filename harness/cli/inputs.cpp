@@ -91,8 +91,8 @@ Type type_for(const std::vector<Array>& files, const Workload& workload) {
 void match_complex(Array& file, const std::string& path, const Workload& workload) {
   if (file.complex == workload.complex_inputs) return;
   if (file.complex) {
-    throw UsageError(fmt::format("{}: it holds complex numbers ({}), and {} needs real ones", path,
-                                 file.stored_as, workload.name));
+    throw UsageError(fmt::format("{}: it holds complex numbers ({}), and {} needs real ones",
+                                 name_for_message(path), file.stored_as, workload.name));
   }
   const Index size = size_of(file.type);
   Bytes pairs(2 * file.bytes.size());

@@ -165,6 +165,9 @@ TEST_F(ColumnRoles, ATimerThatDidNotWaitGivesNoSpeedUp) {
               HasSubstr("the timer did not wait"));
   EXPECT_THAT(times("n,cpu_ms,gpu_ms\n64x64,0.01,0.007\n8192x8192,130,0.008"),
               HasSubstr("the timer did not wait"));
+  // It drifts, as the time of a launch does.
+  EXPECT_THAT(times("n,cpu_ms,gpu_ms\n1K,0.002,0.004\n256M,520,0.021"), HasSubstr("the timer did not wait"));
+  EXPECT_THAT(times("n,cpu_ms,gpu_ms\n64,0.3,0.012\n4096,300000,0.014"), HasSubstr("the timer did not wait"));
   // Flat too, but a card can do it.
   EXPECT_EQ(times("n,cpu_ms,gpu_ms\n1K,0.002,0.007\n1M,2,0.008"), "cpu 2, gpu 0.008");
   // The download has waited for it.
@@ -184,7 +187,7 @@ TEST_F(ColumnRoles, AsksWhereAColumnCouldChangeTheVerdictAndEachAnswerWorks) {
               ElementsAre("cpu 6, gpu 12, gpu_kernel 1", "cpu 6, gpu 3, gpu_kernel 1"));
   EXPECT_THAT(answers("n,cpu_add_ms,gpu_add_ms,cpu_mul_ms,gpu_mul_ms\n1,1,2,900,3", "add"),
               ElementsAre("cpu_add 1, gpu_add 2", "cpu_mul 900, gpu_mul 3",
-                          "cpu_add 1, cpu_mul 900, gpu_add 2, gpu_mul 3"));
+                          "cpu_add 1, cpu_mul 900, gpu_add 2, gpu_mul 3", "cpu_add 901, gpu_add 5"));
   EXPECT_THAT(answers("n,kernel,ms\n1,cpu,3\n1,naive,2\n1,tiled,1", "naive"),
               ElementsAre("cpu 3, gpu_tiled 1, gpu_naive 2"));
   EXPECT_THAT(answers("n,series,first_ms,later_ms\n1,cpu,3,2\n1,gpu,9,1", "later_ms"),
@@ -200,6 +203,57 @@ TEST_F(ColumnRoles, AsksWhereAColumnCouldChangeTheVerdictAndEachAnswerWorks) {
   EXPECT_THAT(answers("n,size,cpu_ms,gpu_ms\n1,7,1,2\n1,8,3,4\n2,7,5,6\n2,8,7,8", "size"),
               ElementsAre("t (size=7): cpu 5, gpu 6; t (size=8): cpu 7, gpu 8",
                           "t (n=1): cpu 3, gpu 4; t (n=2): cpu 7, gpu 8"));
+}
+
+TEST_F(ColumnRoles, StepsWithUnknownNamesAreNeverRivalsUnasked) {
+  EXPECT_EQ(times("n,cpu_blur_ms,cpu_sobel_ms,cpu_ms,gpu_ms\n1,1,3,4,2"), "cpu 4, gpu 2");
+  EXPECT_THAT(answers("n,cpu_assign_ms,cpu_update_ms,gpu_ms\n1,3,1,2", "cpu_update_ms"),
+              ElementsAre("cpu_assign 4, gpu 2", "cpu_assign 3, cpu_update 1, gpu 2"));
+  EXPECT_THAT(answers("n,cpu_ms,gpu_fft_ms,gpu_mul_ms,gpu_ifft_ms\n1,5,3,1,2", "gpu_mul_ms"),
+              ElementsAre("cpu 5, gpu_fft 6", "cpu 5, gpu_mul 1, gpu_ifft 2, gpu_fft 3"));
+  EXPECT_THAT(answers("n,numpy_ms,cupy_hin_ms,cupy_ms\n1,5,6,1", "cupy_hin_ms"),
+              ElementsAre("cpu_numpy 5, gpu_cupy 7", "cpu_numpy 5, gpu_cupy 1, gpu_cupy_hin 6"));
+  EXPECT_EQ(times("n,cpu_ms,gpu_naive_ms,gpu_mine_ms\n1,5,6,1"), "cpu 5, gpu_mine 1, gpu_naive 6");
+  for (const char* copies :
+       {"cpu2gpu_ms,gpu2cpu_ms", "CPU->GPU ms,GPU→CPU ms", "主机到设备(ms),设备到主机(ms)"})
+    EXPECT_EQ(times(fmt::format("n,cpu_ms,gpu_ms,{}\n1,5,1,3,4", copies)), "cpu 5, gpu 8, gpu_kernel 1");
+  EXPECT_EQ(times("n,cpu_ms,gpu_ms,total_ms\n1,5,1,8", "--gpu total_ms,gpu_ms"),
+            "cpu 5, gpu_total 8, gpu_kernel 1");
+}
+
+TEST_F(ColumnRoles, AnythingPerSecondIsARate) {
+  for (const char* rate : {"images_per_sec", "samples_per_second", "img/s", "tasks/s", "hashes_per_s"})
+    EXPECT_EQ(times(fmt::format("n,cpu_{0},gpu_{0}\n1,100,500", rate)), "cpu 10, gpu 2") << rate;
+}
+
+TEST_F(ColumnRoles, AFailureMayBeAPhraseACodeOrAnErrorThatIsNoNumber) {
+  for (const auto& [heading, good, bad] : {std::array{"exit_code", "0", "-11"},
+                                           {"notes", "", "kernel launch failed"},
+                                           {"max_error", "1e-7", "nan"},
+                                           {"equal", "yes", "no"},
+                                           {"diff_ok", "1", "0"},
+                                           {"validation", "Test PASSED", "Test FAILED"},
+                                           {"cuda_error", "no error", "out of memory"}}) {
+    EXPECT_EQ(times(fmt::format("n,cpu_ms,gpu_ms,{}\n1,1,2,{}\n2,10,3,{}", heading, good, bad)),
+              "cpu 10, gpu none")
+        << heading;
+  }
+}
+
+TEST_F(ColumnRoles, FlagsAndCountsOfCalls) {
+  EXPECT_EQ(times("n,use_gpu,time_ms\n1,0,5\n1,1,2"), "cpu 5, gpu 2");
+  EXPECT_THAT(times("n,device,include_transfer,ms\n1,cpu,no,5\n1,gpu,no,1\n1,gpu,yes,8"),
+              ::testing::MatchesRegex("cpu.* 5, gpu_with copies 8, gpu_without copies 1"));
+  EXPECT_EQ(times("n,run,cpu_ms,gpu_ms\n1,warmup,5,900\n1,1,5,2"), "cpu 5, gpu 2");
+  EXPECT_THAT(answers("n,cpu_ms,cpu_iters,gpu_ms,gpu_iters\n1,1,1,20,100", "gpu_iters"),
+              ElementsAre("cpu 1, gpu 0.2", "cpu 1, gpu 20"));
+}
+
+TEST_F(ColumnRoles, AParameterPartsProblemsAlsoWhereOptionsNameTheTimes) {
+  const std::string parted = "t (k=1): cpu 3, gpu 5; t (k=9): cpu 300, gpu 30";
+  EXPECT_EQ(times("n,k,cpu,gpu\n1,1,3,5\n1,9,300,30", "--cpu cpu --gpu gpu --unit ms"), parted);
+  EXPECT_EQ(times("n,k,series,x\n1,1,cpu,3\n1,1,gpu,5\n1,9,cpu,300\n1,9,gpu,30", "--time x --unit ms"),
+            parted);
 }
 
 TEST_F(ColumnRoles, TheOptionsOverruleEveryHeading) {

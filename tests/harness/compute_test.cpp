@@ -74,6 +74,8 @@ TEST(Compute, AnAnswerThatOverflowsIsRefusedRatherThanPrinted) {
   EXPECT_EQ(ending.status, 1);
   EXPECT_EQ(ending.out, "");
   EXPECT_THAT(ending.err, HasSubstr("--dtype f64"));
+  // Here the reference overflows too.
+  EXPECT_EQ(sandbox.run("compute poly --input a.csv --dtype f32").status, 1);
 }
 
 // So many rows that the check would take a sample.
@@ -137,7 +139,9 @@ TEST(Compute, ColumnsAreMatchedByNameAndNamed) {
               AllOf(::testing::StartsWith("6.99"), sandbox.run("compute nbody --input plain.csv").out));
   EXPECT_THAT(named.err, HasSubstr("used the columns X, Y, Z, Mass (kg)"));
   EXPECT_THAT(sandbox.run("compute nbody --input other.csv").err,
-              HasSubstr("does not name all of x, y, z, mass"));
+              AllOf(HasSubstr("does not name all of x, y, z, mass"), HasSubstr("--columns 1-3,0")));
+  sandbox.write("units.csv", "mass_kg,x_m,y_m,z_m\n5,0,0,0\n7,1,0,0\n");
+  EXPECT_EQ(sandbox.run("compute nbody --input units.csv").out, named.out);
   EXPECT_EQ(sandbox.run("compute nbody --input other.csv --columns 1-3,weight").out, named.out);
   sandbox.write("options.csv", "T,K,S\n0,3,10\n");
   EXPECT_EQ(sandbox.run("compute blackscholes --input options.csv").out, "7,0\n");

@@ -59,6 +59,13 @@ TEST_F(Folders, StaleFiguresGoAndAllElseStays) {
   EXPECT_TRUE(exists("thesis/figures/add-time.svg") && exists("thesis/figures/mine.svg"));
 }
 
+TEST_F(Folders, AnEditedReportKeepsItsFigures) {
+  ASSERT_EQ(report("--formats md").status, 0);
+  sandbox.write("thesis/report.md", "edited");
+  EXPECT_THAT(report("--formats html --workloads add").err, HasSubstr("edited: report.md"));
+  EXPECT_TRUE(exists("thesis/figures/mul-time.svg"));
+}
+
 TEST_F(Folders, AReportOfTheFirstReleaseIsMovedAside) {
   const std::string page = sandbox.read("out/report.html") + "edited";
   sandbox.write("out/report.html", page);
