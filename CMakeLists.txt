@@ -31,6 +31,7 @@ add_subdirectory(workloads)
 if(BREAKEVEN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tools)
 endif()
 
 include(cmake/install.cmake)

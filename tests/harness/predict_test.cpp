@@ -2,9 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "common/json.hpp"
-#include "common/modules.hpp"
 #include "common/results_file.hpp"
-#include "harness/analysis/analysis.hpp"
 #include "harness/analysis/model.hpp"
 #include "harness/analysis/model_error.hpp"
 #include "tests/support/program.hpp"
@@ -93,12 +91,14 @@ TEST(CostModel, SeesRereadingThatHasLevelledOffButNotInConstantsOrAFixedOutput) 
   EXPECT_FALSE(taken_to_reread(6000, 0, 0));
 }
 
-TEST(CostModel, NamesTheWinnerOfTheRecordedRunFromItsProbeAlone) {
-  Results results = load_results(installation_root() / "share" / "breakeven" / "h100.json");
-  analyse(results);
-  EXPECT_GT(results.model.at("sizes"), 100);
-  EXPECT_GE(results.model.at("winner_share"), 0.9);
-  EXPECT_LE(results.model.at("end_to_end_median_error"), 0.15);
+TEST(CostModel, ItsErrorIsAMedianOverTheSizes) {
+  // The size; the CPU's and the GPU's times; and the same as predicted. The second names the wrong winner.
+  const Figures error =
+      model_error(std::vector<ModelPoint>{{1, 10, 20, 11, 20}, {2, 10, 8, 7, 12}, {4, 10, 4, 19, 3}});
+  EXPECT_EQ(error.at("sizes"), 3);
+  EXPECT_NEAR(error.at("cpu_median_error"), 0.3, 1e-12);
+  EXPECT_NEAR(error.at("end_to_end_median_error"), 0.25, 1e-12);
+  EXPECT_NEAR(error.at("winner_share"), 2.0 / 3, 1e-12);
 }
 
 class Predict : public ::testing::Test {

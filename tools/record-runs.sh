@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes a folder of results/ on a machine with a GPU. Each stage takes under ten minutes on an H100.
-# Usage: tests/record-runs.sh FOLDER/WITH/THE/PROGRAMS OUT [STAGE...]
+# Usage: tools/record-runs.sh FOLDER/WITH/THE/PROGRAMS OUT [STAGE...]
 # BUDGET=300s replaces the budget of the stages `catalogue` and `larger`.
 set -euo pipefail
 bin=$(realpath "$1")
@@ -25,7 +25,7 @@ stage_limits() {
   "$bin/breakeven" run --all --from 2G --up-to 2G,pairwise=256M,knn=256M,poly=512M,fft=256M --set distance.dim=2,128 \
     --set poly.degree=512 --series cpu/threads,cpu/library,gpu/kernel,gpu/resident,gpu/staged,gpu/pinned,gpu/streams --no-refine \
     --budget 200s --out "$out/limits" >/dev/null 2>&1
-  python3 tests/targets.py "$out/limits/results.json" >"$out/limits/targets.md"
+  python3 tools/targets.py "$out/limits/results.json" >"$out/limits/targets.md"
 }
 
 # On the machine that ran `limits`. It takes up to five minutes.
@@ -41,7 +41,7 @@ stage_drift() {
     "$bin/breakeven" run gemm nbody distance --from 2G --up-to 2G --set distance.dim=2,128 \
       --series cpu/threads,cpu/library,gpu/kernel --no-refine --out "$folder/$round" >/dev/null 2>&1
     printf '# Round %s\n\n' "$round"
-    python3 tests/targets.py "$folder/$round/results.json" | grep -v "not in this run"
+    python3 tools/targets.py "$folder/$round/results.json" | grep -v "not in this run"
     echo
     python3 -m peers "$folder/$round/results.json"
     echo
@@ -54,7 +54,7 @@ stage_probe() {
 }
 
 stage_repeatability() {
-  python3 tests/repeatability.py "$bin/breakeven" "${TMPDIR:-/tmp}/repeatability-$$" >"$out/repeatability.txt"
+  python3 tools/repeatability.py "$bin/breakeven" "${TMPDIR:-/tmp}/repeatability-$$" >"$out/repeatability.txt"
 }
 
 # Twenty sizes a factor apart, from the first.
@@ -70,7 +70,7 @@ stage_choosing() {
 } >"$out/choosing.txt"
 
 stage_tests() {
-  tests/record-gpu-tests.sh "$bin/breakeven_gpu_tests" >"$out/gpu-tests.txt"
+  tools/record-gpu-tests.sh "$bin/breakeven_gpu_tests" >"$out/gpu-tests.txt"
 }
 
 stage_past_2_31() {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the GPU's tests, and then a thinner choice of their cases under compute-sanitizer.
-# Usage: tests/record-gpu-tests.sh PATH/TO/breakeven_gpu_tests [SHARDS] >gpu-tests.txt
+# Usage: tools/record-gpu-tests.sh PATH/TO/breakeven_gpu_tests [SHARDS] >gpu-tests.txt
 set -euo pipefail
 tests=$1
 shards=${2:-8}

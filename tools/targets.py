@@ -1,27 +1,34 @@
 """Sets each workload's largest size against its speed target, as a Markdown table.
 
-Usage: python3 tests/targets.py RESULTS.json
+Usage: python3 tools/targets.py RESULTS.json
 """
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 GPU, CPU = "gpu/kernel", "cpu/threads"
 LIBRARIES = ("cub", "cublas")
 
+# A workload, and the parameters that its rows must have.
+Work = tuple[str, dict[str, int]]
+# A rate over that of its yardstick, and the yardstick's name.
+Share = tuple[float, str]
+
 
 class Run:
-    def __init__(self, path):
+    def __init__(self, path: str) -> None:
         results = json.loads(Path(path).read_text())
         self.limits = results["limits"]
-        self.rows = [
+        self.rows: list[dict[str, Any]] = [
             row
             for row in results["measurements"]
             if row["status"] == "ok" and row["source"] == "measured" and row["dtype"] != "f64"
         ]
 
-    def best(self, work, series, library=False):
+    def best(self, work: Work, series: str, library: bool = False) -> dict[str, Any]:
         """The fastest row at the largest size, of the workload's own kernels or of NVIDIA's."""
         name, params = work
         rows = [
@@ -33,29 +40,32 @@ class Run:
         ]
         return min(rows, key=lambda row: (-row["size"], row["median_s"]))
 
-    def rate(self, amount, *which, **options):
-        row = self.best(*which, **options)
-        return row[amount] / row["median_s"]
+    def rate(self, amount: str, work: Work, series: str, library: bool = False) -> float:
+        row = self.best(work, series, library)
+        return float(row[amount] / row["median_s"])
 
-    def of_memory(self, work, series):
+    def of_memory(self, work: Work, series: str) -> Share:
         limit, name = ("gpu_copy", "the copy rate") if series == GPU else ("cpu_read", "the read rate")
         return self.rate("bytes", work, series) / self.limits[f"{limit}_bytes_per_s"], name
 
-    def of_peak(self, work, series):
+    def of_peak(self, work: Work, series: str) -> Share:
         return self.rate("flops", work, series) / self.limits[f"{series[:3]}_flops_f32"], "the peak"
 
-    def of_pairwise(self, work, series):
+    def of_pairwise(self, work: Work, series: str) -> Share:
         return self.rate("flops", work, series) / self.rate("flops", ("pairwise", work[1]), series), "`pairwise`"
 
-    def of_library(self, work, series):
+    def of_library(self, work: Work, series: str) -> Share:
         if series == CPU:
             return self.rate("flops", work, CPU) / self.rate("flops", work, "cpu/library"), "OpenBLAS"
         name = "cuBLAS" if work[0] == "gemm" else "CUB"
         return self.rate("flops", work, GPU) / self.rate("flops", work, GPU, library=True), name
 
 
-# The work; then for the GPU's kernel and for the CPU's threads, a yardstick and the percentage to reach.
-TARGETS = [
+# A yardstick, and the percentage of it to reach.
+Target = tuple[Callable[[Run, Work, str], Share], int]
+
+# For the GPU's kernel, and for the CPU's threads.
+TARGETS: list[tuple[Work, Target, Target]] = [
     (("distance", {"dim": 2}), (Run.of_memory, 93), (Run.of_memory, 75)),
     (("distance", {"dim": 128}), (Run.of_memory, 93), (Run.of_memory, 90)),
     *(((name, {}), (Run.of_memory, 93), (Run.of_memory, 90)) for name in ("axpy", "sum", "dot", "minmax")),
@@ -69,7 +79,7 @@ TARGETS = [
 ]
 
 
-def main(path):
+def main(path: str) -> None:
     run = Run(path)
     print("| Work | Size | `gpu/kernel` | Target | `cpu/threads` | Target |\n|---|---|---|---|---|---|")
     for work, *sides in TARGETS:

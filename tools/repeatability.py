@@ -1,6 +1,6 @@
 """How far crossovers move between runs, and what `diff` makes of those runs. It needs a GPU.
 
-Usage: python3 tests/repeatability.py PATH/TO/breakeven FOLDER
+Usage: python3 tools/repeatability.py PATH/TO/breakeven FOLDER
 Runs that FOLDER already holds are not repeated.
 """
 
@@ -10,12 +10,13 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 RUNS = 5
 OPTIONS = ["--from", "48K", "--up-to", "4M", "--series", "cpu,gpu/pinned,gpu/streams,gpu/zero-copy", "--budget", "9.5s"]
 
 
-def crossovers(program, workload, folders):
+def crossovers(program: str, workload: str, folders: list[Path]) -> None:
     print(f"breakeven run {workload}", *OPTIONS)
     found = []
     for folder in folders:
@@ -35,12 +36,12 @@ def crossovers(program, workload, folders):
         )
 
 
-def changes(program, old, new):
+def changes(program: str, old: Path, new: Path) -> list[dict[str, Any]]:
     printed = subprocess.run([program, "diff", old, new, "--json"], check=True, capture_output=True).stdout
-    return json.loads(printed)["changes"]
+    return list(json.loads(printed)["changes"])
 
 
-def finds_slowdown(program, old, new, series):
+def finds_slowdown(program: str, old: Path, new: Path, series: str) -> bool:
     """Whether `diff` flags a series whose every sample was made 20% longer."""
     results = json.loads((new / "results.json").read_text())
     for row in results["measurements"]:
@@ -52,8 +53,8 @@ def finds_slowdown(program, old, new, series):
     return any(row["series"] == series and row["change"] == "slower" for row in changes(program, old, planted))
 
 
-def main(program, root):
-    pairs = []
+def main(program: str, root: str) -> None:
+    pairs: list[tuple[Path, Path]] = []
     for workload in ("gemm", "pairwise"):
         folders = [Path(root) / f"{workload}-{number}" for number in range(RUNS)]
         crossovers(program, workload, folders)
