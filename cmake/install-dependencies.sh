@@ -71,6 +71,7 @@ install_with_apt() {
 }
 
 # The libraries, and any further packages that are given.
+# shellcheck disable=SC2120 # The checks in .ci pass further packages.
 install_libraries_with_apt() {
   install_with_apt "${apt_packages[@]}" "$@" || return 1
   local package offered=()

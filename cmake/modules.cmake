@@ -43,6 +43,8 @@ function(breakeven_add_module stem kind folder)
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
   if(kind MATCHES "^cuda")
     target_link_libraries(${target} PRIVATE CUDA::cudart)
+    # CMake takes the toolkit's folder for one that the loader knows, which it is not after every installation.
+    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "$<TARGET_FILE_DIR:CUDA::cudart>")
   else()
     # Neither flag changes a result beyond the error bounds: a square root need not set errno, and a multiply-add
     # may be fused, as it is on the GPU.

@@ -4,25 +4,30 @@
 namespace {
 using namespace breakeven;
 
-// GPUs before Pascal cannot add doubles atomically. There a thread tries again until no other has come
-// between.
-__device__ void add_to(double* total, double term) {
-#if __CUDA_ARCH__ >= 600
-  atomicAdd(total, term);
-#else
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
+// GPUs before Pascal cannot add doubles atomically, so a thread tries again until no other has come between.
+// Only one try succeeds at a time. If every thread tried, the kernel would outlast a display's watchdog, so a
+// warp first joins its terms.
+__device__ void add_by_retrying(double* total, double term) {
+  for (int apart = warpSize / 2; apart > 0; apart /= 2) term += __shfl_down_sync(~0U, term, apart);
+  if (threadIdx.x % warpSize != 0) return;
   auto* bits = reinterpret_cast<unsigned long long*>(total);
   for (unsigned long long seen = *bits, before = ~seen; seen != before;) {
     before = seen;
     seen = atomicCAS(bits, before, __double_as_longlong(__longlong_as_double(before) + term));
   }
-#endif
 }
+#endif
 
 // Naive: every thread adds to one address, so they all queue. The total is a double, since a float would
 // stall.
 __global__ void add_atomically(const float* x, Index n, double* total) {
   const Index i = cu::thread_index();
-  if (i < n) add_to(total, x[i]);
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
+  add_by_retrying(total, i < n ? x[i] : 0);
+#else
+  if (i < n) atomicAdd(total, static_cast<double>(x[i]));
+#endif
 }
 
 __global__ void round_total(const double* total, float* result) {
