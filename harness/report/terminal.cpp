@@ -63,7 +63,10 @@ std::string verdict_tables_text(const Results& results) {
   Table serial = verdict_table(results, true);
   best.caption = tr("Against the best CPU series");
   serial.caption = tr("Against the serial CPU");
-  return spaced(table_text(serial, "")) + spaced(table_text(best, ""));
+  const std::string headline = spaced(table_text(best, ""));
+  const std::string other = spaced(table_text(serial, ""));
+  // A run's long output is read from its end, and that of `analyze` from its top.
+  return results.imported ? headline + other : other + headline;
 }
 
 Table range_table(const Results& results) {

@@ -97,6 +97,11 @@ TEST_F(Analyze, ReadsSizesAsPeopleWriteThem) {
   EXPECT_THAT(sandbox.run("analyze mine.csv").err, HasSubstr("add --log2-sizes"));
 }
 
+TEST_F(Analyze, TheFirstVerdictIsAgainstTheBestCpu) {
+  sandbox.write("mine.csv", "n,seq_ms,omp_ms,cuda_ms\n10,9,1,3\n100,90,10,30\n");
+  EXPECT_THAT(sandbox.run("analyze mine.csv").out, ::testing::ContainsRegex("CPU always.*GPU always"));
+}
+
 TEST_F(Analyze, ShowsTheRolesAndReportsTheTimesAndTheMachine) {
   sandbox.write("mine.csv", "n,cpu_ms,h2d_ms,kernel_ms,<b>\n10,1,3,0.25,x\n100,12,4,0.5,x\n");
   const Ending ending =

@@ -15,6 +15,15 @@ std::vector<Key> phase_keys(Origin source) {
           {tr("download"), styles::best_cpu, source}};
 }
 
+// A user's GPU series looks as its scenario does in the other charts.
+int style_of_row(const Results& results, const Rows& rows, const Measurement& row) {
+  if (!results.imported) return styles::of_series(row.series);
+  for (const Scenario& scenario : rows.scenarios()) {
+    if (scenario.allows(row)) return key_of(scenario).style;
+  }
+  return is_serial(row) ? styles::of_series("cpu/serial") : styles::best_cpu;
+}
+
 // A row for each contender at one size. `fill` gives a timed one its bar and its text.
 Bars contender_bars(const Results& results, const Rows& rows, Index size, Axis axis,
                     const std::function<void(const Measurement&, Bars::Row&)>& fill) {
@@ -25,7 +34,7 @@ Bars contender_bars(const Results& results, const Rows& rows, Index size, Axis a
         Bars::Row{.label = rows.name_of(*row), .text = status_text({row}), .source = row->source});
     if (row->is_timed()) fill(*row, line);
     for (Bars::Bar& bar : line.bars) bar.key = bars.keys.size();
-    bars.keys.push_back({line.label, styles::of_series(row->series, bars.keys.size())});
+    bars.keys.push_back({line.label, style_of_row(results, rows, *row)});
   }
   return bars;
 }

@@ -22,10 +22,10 @@ constexpr int other(std::size_t number) {
   return in_turn[number % std::size(in_turn)];
 }
 
-inline int of_series(std::string_view series, std::size_t otherwise = 0) {
+inline int of_series(std::string_view series) {
   if (is_one_shot(series)) return is_cpu_series(series) ? cpu_one_shot : gpu_one_shot;
   const SeriesInfo* info = series_info(series);
-  return info != nullptr ? static_cast<int>(info - std::begin(all_series)) : other(otherwise);
+  return info != nullptr ? static_cast<int>(info - std::begin(all_series)) : other(0);
 }
 
 struct Style {
