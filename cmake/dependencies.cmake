@@ -20,9 +20,11 @@ find_path(BREAKEVEN_UCHARDET_INCLUDE uchardet/uchardet.h REQUIRED)
 find_package(GTest QUIET CONFIG)
 # glibc has iconv built in, but an environment's own iconv.h hides it.
 set(BREAKEVEN_ICONV "")
-if(BREAKEVEN_PREFIX AND EXISTS "${BREAKEVEN_PREFIX}/include/iconv.h")
-  set(BREAKEVEN_ICONV "${BREAKEVEN_PREFIX}/lib/libiconv.so")
-endif()
+foreach(folder IN ITEMS "${BREAKEVEN_UCHARDET_INCLUDE}/.." ${BREAKEVEN_PREFIX})
+  if(EXISTS "${folder}/include/iconv.h" AND EXISTS "${folder}/lib/libiconv.so")
+    cmake_path(SET BREAKEVEN_ICONV NORMALIZE "${folder}/lib/libiconv.so")
+  endif()
+endforeach()
 
 # The CPU's library baselines. Their CMake packages differ between distributions or are missing, so this looks for
 # the files. OpenBLAS's cblas.h lies beside its openblas_config.h.
