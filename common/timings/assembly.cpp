@@ -125,13 +125,14 @@ class Version {
       const TrackList parts = kernels_ + (kernels_.empty() && copies_.empty() ? others_ : copies_);
       const Shares shares = shares_of(*time, parts);
       const bool has_room = shares.most <= 1 + clock_tolerance;
-      if (parts.empty() || (has_room && !kernels_.empty())) {
-        totals_.push_back(time);
-      } else if (!has_room && kernels_.empty() && !copies_.empty()) {
-        plain_.push_back(time);
-      } else if (reading_.choose(
-                     fmt::format("{} may or may not include {}", quoted_names({time}), quoted_names(parts)),
-                     {"If it does not", "If it does"}) == 1) {
+      const auto may_include_parts = [&] {
+        const std::string doubt =
+            fmt::format("{} may or may not include {}", quoted_names({time}), quoted_names(parts));
+        return reading_.choose(doubt, {"If it does not", "If it does"}) == 1;
+      };
+      const bool is_total = parts.empty() || (has_room && !kernels_.empty());
+      const bool is_kernel = !has_room && kernels_.empty() && !copies_.empty();
+      if (is_total || (!is_kernel && may_include_parts())) {
         totals_.push_back(time);
       } else if (kernels_.empty()) {
         plain_.push_back(time);
@@ -141,7 +142,7 @@ class Version {
   }
 
   TrackList with_parts(const Track* kernel) {
-    const TrackList whole = TrackList{kernel} + copies_;
+    TrackList whole = TrackList{kernel} + copies_;
     if (others_.empty()) return whole;
     const std::string doubt = fmt::format("there is no total, so {} may or may not count with {}",
                                           quoted_names(others_), quoted_names({kernel}));

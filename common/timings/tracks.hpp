@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "common/timings/roles.hpp"
 
@@ -13,7 +14,9 @@ struct Place {
   Index size = 0;
   std::string setting;
 
-  auto operator<=>(const Place&) const = default;
+  bool operator<(const Place& other) const {
+    return std::tie(subject, size, setting) < std::tie(other.subject, other.size, other.setting);
+  }
 };
 
 struct Sample {

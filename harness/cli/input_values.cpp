@@ -65,9 +65,11 @@ bool move_as(const Array& file, const std::string& path, const SharedArray& shar
       }
     }
   }
-  if (greatest > 0 && greatest < static_cast<From>(std::numeric_limits<float>::min()))
-    throw UsageError(
-        fmt::format("{}: even its largest value, {}, is too small for f32; use --dtype f64", path, greatest));
+  if constexpr (std::is_floating_point_v<From>) {
+    if (greatest > 0 && greatest < std::numeric_limits<float>::min())
+      throw UsageError(fmt::format("{}: even its largest value, {}, is too small for f32; use --dtype f64",
+                                   path, greatest));
+  }
   return rounded;
 }
 

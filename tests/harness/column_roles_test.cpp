@@ -266,9 +266,11 @@ TEST_F(ColumnRoles, TheOptionsOverruleEveryHeading) {
 }
 
 TEST_F(ColumnRoles, TablesAsProgramsAndReportsLayThemOut) {
+  const char* markdown =
+      "# Times\n\nOn 2 cores.\n\n| N | CPU | GPU |\n|--:|:-:|---|\n| 1,000 | 0.5 ms | 2 ms |\n"
+      "| 100,000 | 0.008 s | **3 ms** |\n\nEnd.";
   for (const char* text :
-       {"# Times\n\nOn 2 cores.\n\n| N | CPU | GPU |\n|--:|:-:|---|\n| 1,000 | 0.5 ms | 2 ms |\n| 100,000 | "
-        "0.008 s | **3 ms** |\n\nEnd.",
+       {markdown,
         "Size    CPU Time (ms)   GPU Time (ms)\n----------------\n1024    0.5    2\n4096    8    3\n",
         "| time (ms) | 1024 | 4096 |\n|---|---|---|\n| CPU | 0.5 | 8 |\n| GPU | 2 | 3 |",
         "n,cpu,gpu\n,ms,ms\n1,0.5,2\n2,8,3\nAverage,4.25,2.5", "# n cpu_ms gpu_ms\n1 0.5 2\n2 8 3",
