@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(breakeven VERSION 0.1.0 LANGUAGES CXX
+project(breakeven VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION
         "Is it faster on the GPU once the data has been moved, from which size on, and why?")
 

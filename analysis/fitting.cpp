@@ -47,6 +47,13 @@ std::string checksum_in(const std::map<std::string, WorkloadInfo>& workloads,
   return workloads.contains(name) ? workloads.at(name).checksum : "";
 }
 
+// Without the workload's description, a run's own rows tell whether its problem can be screened.
+bool has_screened(const Rows& rows, Index size) {
+  return std::ranges::any_of(rows.all(), [&](const Measurement* row) {
+    return row->size == size && row->screen_flops > 0 && is_gpu_series(row->series);
+  });
+}
+
 class Fitter {
  public:
   Fitter(const Run& run, const Fitting& fitting)
@@ -83,7 +90,9 @@ class Fitter {
   void add_series(const Rows& rows, const Measurement& own) {
     Structure structure = fitting_.structure_of
                               ? fitting_.structure_of(own)
-                              : Structure{.items = own.size, .rereads = seems_to_reread_};
+                              : Structure{.items = own.size,
+                                          .rereads = seems_to_reread_,
+                                          .may_screen = has_screened(rows, own.size)};
     structure.steps = std::max<Index>(1, own.steps);
     const auto found = recorded_.find(key_of(own));
     if (found != recorded_.end() && is_same_code_ && !structure.has_own_values &&
@@ -143,11 +152,10 @@ class Fitter {
     // Where the work depends on the data, the CPU's run has counted it.
     if (const Measurement* cpu = rows.fastest_at(own.size, on_cpu)) own.flops = cpu->flops;
     Case one = case_of(rows, own, structure);
-    const std::size_t variants = info_of(own.series).has(knob::variants) ? kernels_.size() : 1;
-    for (std::size_t variant = 0; variant < std::max<std::size_t>(variants, 1); ++variant) {
-      one.kernel = kernel_time(variant, own, one);
+    for (const KernelModel* kernel : kernels_for(own, one)) {
+      one.kernel = kernel_time(kernel, own, one);
       for (Measurement& row : settings_of(own)) {
-        if (!kernels_.empty()) row.variant = kernels_[variant].variant();
+        if (kernel != nullptr) kernel->describe(row);
         if (is_one_shot(row.series)) row.variant = name_of(SeriesId::gpu_pageable);
         predict_row(computer_, one, row);
         fitted.push_back(std::move(row));
@@ -157,6 +165,22 @@ class Fitter {
       warnings.push_back(notices::workload_not_recorded(own.workload).about(own.workload));
     if (!kernels_.empty() && structure.has_own_values)
       warnings.push_back(notices::recorded_on_other_values(own.workload).about(own.workload));
+  }
+
+  // Null stands for a workload that was never recorded. A screen is used only where it pays.
+  [[nodiscard]] std::vector<const KernelModel*> kernels_for(const Measurement& own,
+                                                            const Case& one) const {
+    const auto time_s = [&](const KernelModel& kernel) {
+      return kernel.at(own.size, one.work, false).median_s;
+    };
+    std::vector<const KernelModel*> kernels;
+    for (const KernelModel& kernel : kernels_) {
+      if (!kernel.screens() ||
+          (one.structure.may_screen && time_s(kernel) <= time_s(kernels_.back())))
+        kernels.push_back(&kernel);
+    }
+    if (kernels.empty() || !info_of(own.series).has(knob::variants)) kernels.resize(1);
+    return kernels;
   }
 
   void add_versions(const Rows& rows, const Measurement& own, const Structure& structure) {
@@ -208,7 +232,7 @@ class Fitter {
     return one;
   }
 
-  [[nodiscard]] Ranged kernel_time(std::size_t variant, const Measurement& own,
+  [[nodiscard]] Ranged kernel_time(const KernelModel* kernel, const Measurement& own,
                                    const Case& one) const {
     // Without a recording, each step is taken to be a launch and a pass over all data.
     const auto steps = static_cast<double>(std::max<Index>(1, own.steps));
@@ -217,12 +241,13 @@ class Fitter {
     const auto modelled_s = [&](Efficiency efficiency) {
       return model_.repeated_s(model_.kernel_s(step, efficiency), steps, steps);
     };
-    Ranged once =
-        kernels_.empty()
-            ? Ranged{model_.kernel_s(one.work, at_best), modelled_s({}), modelled_s(at_worst)}
-            : kernels_[variant].at(own.size, one.work, one.structure.has_own_values);
+    Ranged once = kernel == nullptr ? Ranged{model_.kernel_s(one.work, at_best), modelled_s({}),
+                                             modelled_s(at_worst)}
+                                    : kernel->at(own.size, one.work, one.structure.has_own_values);
     // No doubt takes a kernel past the card's limits.
-    const double floor_s = model_.kernel_s(one.work, {.arithmetic = 1, .memory = 1});
+    Work binding = one.work;
+    if (kernel != nullptr && kernel->screens()) binding.flops = 0;
+    const double floor_s = model_.kernel_s(binding, {.arithmetic = 1, .memory = 1});
     once.low_s = std::max(once.low_s, std::min(floor_s, once.median_s));
     const auto repeated_s = [&](double seconds) {
       return model_.repeated_s(seconds, fitting_.repetition.launches, fitting_.repetition.passes);

@@ -5,6 +5,8 @@
 #include <functional>
 #include <map>
 
+#include "analysis/limits.hpp"
+
 namespace breakeven {
 namespace {
 
@@ -59,6 +61,21 @@ std::vector<const Measurement*> kernel_rows_like(const Subject& subject, const C
       ->second;
 }
 
+// Below those sizes, such a variant ran the plain kernel, which has rows of its own.
+void keep_screened_sizes(std::vector<const Measurement*>& rows, const Card& card,
+                         const Card& recorded) {
+  const auto screens = [](const Measurement* row) { return row->screen_flops > 0; };
+  const auto first = std::ranges::find_if(rows, screens);
+  if (first == rows.end()) return;
+  const Measurement& screened = **first;
+  const bool can = card.profile.card.flops.of(screened.screen_dtype) > 0 &&
+                   recorded.profile.card.flops.of(screened.screen_dtype) > 0 &&
+                   std::ranges::count_if(rows, screens) > 1;
+  std::erase_if(rows, [&](const Measurement* row) {
+    return row->variant == screened.variant && !(can && screens(row));
+  });
+}
+
 // Straight between the rows on a logarithmic axis of sizes, and constant beyond them.
 double at_size(const std::vector<const Measurement*>& rows, Index size,
                const std::function<double(const Measurement&)>& value) {
@@ -79,6 +96,7 @@ std::vector<KernelModel> KernelModel::all_for(const Subject& subject, const Card
   std::vector<const Measurement*> rows = kernel_rows_like(subject, card);
   const Card& recorded = rows.empty() ? reference : card;
   if (rows.empty()) rows = kernel_rows_like(subject, reference);
+  keep_screened_sizes(rows, card, recorded);
 
   std::vector<KernelModel> models;
   while (!rows.empty()) {
@@ -113,6 +131,14 @@ KernelModel::KernelModel(const Subject& subject, const Card& card, const Card& r
     grown_s = std::min(grown_s, (time_of(last) - time_of(**half)) / added_share);
   }
 
+  // Beside its product, a screen compares scores in f32, whatever the data's type is.
+  if (screens()) {
+    memory_factor_ = 1;
+    arithmetic_factor_ = std::max(0.0, grown_s - product_s(recorded, work)) *
+                         recorded.profile.card.flops.f32 / work.flops;
+    return;
+  }
+
   const double by_memory = grown_s / device_memory_s(recorded.profile.card, work);
   const double by_arithmetic =
       grown_s * recorded.profile.card.flops.assumed_for(work.dtype) / operations_in(work);
@@ -124,7 +150,24 @@ KernelModel::KernelModel(const Subject& subject, const Card& card, const Card& r
                                        : by_arithmetic);
 }
 
+void KernelModel::describe(Measurement& row) const {
+  const Measurement& recorded = *rows_.back();
+  row.variant = recorded.variant;
+  row.screen_dtype = recorded.screen_dtype;
+  row.screen_flops = screens() ? row.flops * recorded.screen_flops / recorded.flops : 0;
+}
+
+double KernelModel::product_s(const Card& card, const Work& work) const {
+  return work.flops / peak_for(card.profile.card.flops, *rows_.back());
+}
+
 double KernelModel::flowing_s(const Card& card, const Work& work) const {
+  if (screens()) {
+    return std::max(
+        device_memory_s(card.profile.card, work),
+        product_s(card, work) + arithmetic_factor_ * work.flops / card.profile.card.flops.f32);
+  }
+
   const std::string& dtype = rows_.front()->dtype;
   double peak = card.profile.card.flops.assumed_for(dtype);
   if (arithmetic_factor_ <= near_peak && dtype == name_of(Type::f32) &&

@@ -21,11 +21,14 @@ class KernelModel {
  public:
   /// For each variant of the recorded subject that is most like this one. The first is that of the
   /// series with transfers. The card's own rows come before those of `reference`. Empty if neither
-  /// has the workload.
+  /// has the workload. A variant that screens is left out where the card has no unit for that.
   static std::vector<KernelModel> all_for(const Subject& subject, const Card& card,
                                           const Card& reference);
 
-  [[nodiscard]] const std::string& variant() const { return rows_.front()->variant; }
+  /// Gives a row the variant's name, and its screen.
+  void describe(Measurement& row) const;
+  /// Then it goes only by the sizes at which the recorded kernel did so.
+  [[nodiscard]] bool screens() const { return rows_.front()->screen_flops > 0; }
   /// `has_other_values`: the time depends on the data, which is not what was recorded.
   [[nodiscard]] Ranged at(Index size, const Work& work, bool has_other_values) const;
 
@@ -33,6 +36,8 @@ class KernelModel {
   KernelModel(const Subject& subject, const Card& card, const Card& recorded,
               std::vector<const Measurement*> rows);
 
+  /// What a screen's product takes at the peak of its unit.
+  [[nodiscard]] double product_s(const Card& card, const Work& work) const;
   /// What the work takes where it fills the card.
   [[nodiscard]] double flowing_s(const Card& card, const Work& work) const;
 

@@ -17,6 +17,8 @@ struct Structure {
   bool rereads = false;
   /// Its time depends on its values, and those are a user's.
   bool has_own_values = false;
+  /// As `Problem::may_screen`.
+  bool may_screen = false;
   Index steps = 1;
 };
 

@@ -113,7 +113,8 @@ void add_device(Command& command, HardwareRequest& hardware) {
 }
 
 void add_parameters(Command& command, ProblemRequest& problem) {
-  command.add("--dtype", "TYPE", "f32 or f64. Default: f32, a binary file's own type, f64 for text",
+  command.add("--dtype", "TYPE",
+              "f32 or f64; f32,f64 runs both. Default: f32, a binary file's own type, f64 for text",
               into(problem.dtypes, parse_dtypes));
   command.add_repeated(
       "--set", "NAME=VALUE[,...]",

@@ -187,7 +187,7 @@ Comparison Reference::check_partials(const Pointers& outputs) const {
   // A copy, since each series may settle ties in its own way.
   std::vector<std::byte> total(values_.memory.end() - Partials::slot_bytes(runner_.problem()),
                                values_.memory.end());
-  Chunk expected{.problem = &runner_.problem(), .rows = {.stride = row_stride_}};
+  Chunk expected{.problem = &runner_.problem(), .share = {.stride = row_stride_}};
   Partials(runner_.problem(), total.data()).bind(expected.data, 0);
   Pointers magnitudes = expected.data;
   magnitudes_.partials.bind(magnitudes, blocks_.count());

@@ -41,7 +41,7 @@ WideRunner::Outputs WideRunner::run(Kernel loop, Range items, const Partials& pa
               .begin = items.begin,
               .items = items.size(),
               .state_slot = &state,
-              .rows = {.stride = row_stride_}};
+              .share = {.stride = row_stride_}};
   Outputs windows;
   for (std::size_t b = 0; b < problem_.buffers.size(); ++b) {
     const Buffer& buffer = problem_.buffers[b];

@@ -13,7 +13,7 @@ class WideRunner {
   /// For each per-item or whole output, the block's window of it.
   using Outputs = std::array<std::vector<std::byte>, max_buffers>;
 
-  /// The loop gets `row_stride` as `RowShare::stride`.
+  /// The loop gets `row_stride` as `Share::stride`.
   WideRunner(const Workspace& workspace, Index row_stride);
 
   /// The problem with every floating-point type widened.

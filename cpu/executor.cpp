@@ -20,7 +20,10 @@ Index items_per_chunk(const Workspace& workspace, Range range, int threads, Work
   // A slow core does about half as much, so with four each, the fast ones can take its rest.
   const Index least = cores == Workers::Cores::unequal ? 4 : 1;
   const Index wanted = problem.uneven ? 32 * by_time + 4 : std::max(by_time, least);
-  const Index pieces = std::clamp<Index>(std::min(wanted, share / (2 * problem.tile_items)), 1, 32);
+  // A chunk with only some of the columns also has less of the data that all items need.
+  const Index shortest =
+      problem.shared_columns > 0 ? ceil_div(problem.tile_items, 2) : 2 * problem.tile_items;
+  const Index pieces = std::clamp<Index>(std::min(wanted, share / shortest), 1, 32);
   return ceil_div(share, pieces);
 }
 
@@ -35,6 +38,23 @@ int row_parts_for(const Problem& problem, Range range, int threads) {
   return parts;
 }
 
+// A thread fetches the inputs of each of its rows and columns, so a square share costs least, as
+// long as the shares are equal.
+int column_parts_for(const Problem& problem, Range range, int threads) {
+  // Fetching a row's inputs takes about as long as working out so many of its columns.
+  constexpr Index fetch = 16;
+  const Index groups = ceil_div(problem.shared_columns, column_group);
+  const auto cost = [&](int parts) {
+    const Index columns = std::min(problem.shared_columns, ceil_div(groups, parts) * column_group);
+    return (ceil_div(range.size(), threads / parts) + fetch) * (columns + fetch);
+  };
+  int best = 1;
+  for (int parts = 2; parts <= std::min<Index>(threads, groups); ++parts) {
+    if (threads % parts == 0 && cost(parts) < cost(best)) best = parts;
+  }
+  return best;
+}
+
 }  // namespace
 
 Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range range,
@@ -43,11 +63,12 @@ Executor::Executor(Workspace& workspace, Kernel kernel, Workers& team, Range ran
       problem_(workspace.problem()),
       kernel_(kernel),
       team_(team),
-      row_parts_(row_parts_for(problem_, range, team.count())),
+      parts_(problem_.shared_columns > 0 ? column_parts_for(problem_, range, team.count())
+                                         : row_parts_for(problem_, range, team.count())),
       cuts_(cut(problem_, range,
                 tuning.chunk_items > 0
                     ? tuning.chunk_items
-                    : items_per_chunk(workspace, range, team.count() / row_parts_, team.cores()))),
+                    : items_per_chunk(workspace, range, team.count() / parts_, team.cores()))),
       lead_in_{{0, has(problem_, is_carry) ? range.begin : 0},
                round_up(ceil_div(range.begin + 1, team.count()), problem_.granule)},
       schedule_(task_count() > team.count() ? Workers::Schedule::balanced
@@ -91,7 +112,7 @@ void Executor::lend_threads(int threads, Threads& lent) {
   lanes_[0].state_slot = workspace_.state_slot(kernel_, -threads);
 }
 
-void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int lane, Index row_part,
+void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int lane, Index part,
                          bool carry_only) const {
   Chunk chunk = chunk_in(problem_, buffers, items);
   if (!lanes_[lane].scratch_memory.empty()) {
@@ -101,8 +122,8 @@ void Executor::run_chunk(const Pointers& buffers, Range items, Index slot, int l
   }
   if (!direct_) partials_.bind(chunk.data, slot);
   chunk.state_slot = lanes_[lane].state_slot;
-  chunk.rows.part = row_part;
-  chunk.rows.parts = row_parts_;
+  chunk.share.part = part;
+  chunk.share.parts = parts_;
   chunk.carry_only = carry_only;
   chunk.beyond_cache = beyond_cache_;
   chunk.timed = workspace_.is_timed();
@@ -133,11 +154,11 @@ void Executor::find_carries(const Pointers& buffers) {
 }
 
 void Executor::run(const Pointers& buffers) {
-  if (direct_ && row_parts_ == 1) return run_chunk(buffers, cuts_.range, 0, 0, 0, false);
+  if (direct_ && parts_ == 1) return run_chunk(buffers, cuts_.range, 0, 0, 0, false);
   if (has(problem_, is_carry)) find_carries(buffers);
   team_.run(task_count(), schedule_, [&](Index task, int lane) {
-    const Index number = task / row_parts_;
-    run_chunk(buffers, cuts_.at(number), number, lane, task % row_parts_, false);
+    const Index number = task / parts_;
+    run_chunk(buffers, cuts_.at(number), number, lane, task % parts_, false);
   });
   if (!direct_) partials_.merge_all(cuts_.count(), buffers);
 }

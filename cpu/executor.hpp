@@ -28,7 +28,7 @@ class Executor {
   void restore(const Pointers& buffers);
 
   [[nodiscard]] const Cuts& cuts() const { return cuts_; }
-  [[nodiscard]] Index task_count() const { return cuts_.count() * row_parts_; }
+  [[nodiscard]] Index task_count() const { return cuts_.count() * parts_; }
   [[nodiscard]] Index threads_at_work() const {
     return problem_.stages ? team_.count() : std::min<Index>(team_.count(), task_count());
   }
@@ -40,7 +40,7 @@ class Executor {
     StateSlot* state_slot = nullptr;
   };
 
-  void run_chunk(const Pointers& buffers, Range items, Index slot, int lane, Index row_part,
+  void run_chunk(const Pointers& buffers, Range items, Index slot, int lane, Index part,
                  bool carry_only) const;
   void find_carries(const Pointers& buffers);
 
@@ -48,7 +48,8 @@ class Executor {
   const Problem& problem_;
   Kernel kernel_;
   Workers& team_;
-  int row_parts_;
+  /// How many threads share the same items.
+  int parts_;
   Cuts cuts_;
   /// The items before the range, which only a carry depends on.
   Cuts lead_in_;

@@ -11,6 +11,7 @@
 
 #include "base/clock.hpp"
 #include "base/file.hpp"
+#include "cpu/crew.hpp"
 #include "cpu/host.hpp"
 #include "cpu/openmp_team.hpp"
 #include "cpu/seats.hpp"
@@ -41,7 +42,8 @@ struct ThreadPool::Limit : tbb::global_control {
 
 class ThreadPool::Team final : public Workers, public Threads {
  public:
-  Team(const ThreadPool& pool, int threads) : pool_(pool), threads_(threads), arena_(threads) {}
+  Team(const ThreadPool& pool, int threads)
+      : pool_(pool), threads_(threads), arena_(threads), crew_(std::make_shared<Crew>(threads)) {}
 
   [[nodiscard]] int count() const override { return threads_; }
   [[nodiscard]] Cores cores() const override {
@@ -61,19 +63,20 @@ class ThreadPool::Team final : public Workers, public Threads {
     woken_ = true;
     Seats* seats = pool_.seats_.get();
     if (seats != nullptr) seats->arrange();
-    const auto body = [&](Index number) {
-      const int lane = tbb::this_task_arena::current_thread_index();
+    const Index shares = std::min<Index>(tasks, threads_);
+    std::atomic<Index> next = 0;
+    const auto job = [&next, &task, seats, shares, tasks, schedule](int share, int lane) {
       if (seats != nullptr) seats->take(lane);
-      if (number < tasks) task(number, lane);
-    };
-    arena_.execute([&] {
-      if (schedule == Schedule::fixed) {
-        // A thread that gets no task soon goes to sleep, and then each call pays for waking it.
-        tbb::parallel_for(Index{0}, std::max<Index>(tasks, threads_), body,
-                          tbb::static_partitioner{});
-      } else {
-        tbb::parallel_for(Index{0}, tasks, body, tbb::simple_partitioner{});
+      if (schedule == Schedule::balanced) {
+        for (Index number = next++; number < tasks; number = next++) task(number, lane);
+      } else if (share < shares) {
+        for (Index number = tasks * share / shares; number < tasks * (share + 1) / shares; ++number)
+          task(number, lane);
       }
+    };
+    // A helper may come after the team has gone.
+    crew_->lead(std::cref(job), [this] {
+      arena_.enqueue([crew = crew_] { crew->help(tbb::this_task_arena::current_thread_index()); });
     });
   }
 
@@ -92,6 +95,7 @@ class ThreadPool::Team final : public Workers, public Threads {
   const ThreadPool& pool_;
   int threads_;
   tbb::task_arena arena_;
+  std::shared_ptr<Crew> crew_;
   bool woken_ = false;
   bool lent_ = false;
 };

@@ -36,6 +36,15 @@ file(CONFIGURE OUTPUT generated/build_config.hpp CONTENT [[
 breakeven_add_layer(harness SOURCES */*.cpp USES analysis cpu data gpu)
 target_compile_options(breakeven_harness PRIVATE ${BREAKEVEN_QUICK_COMPILE})
 
+# A file of its own, so that a new commit compiles nothing else again.
+set(commit_header "${CMAKE_CURRENT_BINARY_DIR}/generated/commit_name.hpp")
+add_custom_target(breakeven_commit BYPRODUCTS "${commit_header}" VERBATIM
+                  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+                          "-DHEADER=${commit_header}" -P "${PROJECT_SOURCE_DIR}/cmake/commit.cmake")
+add_dependencies(breakeven_harness breakeven_commit)
+set_source_files_properties(runs/commit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            SKIP_PRECOMPILE_HEADERS ON)
+
 # The cards that stand in where there is no GPU: recorded runs, and published figures.
 function(breakeven_ship_card file folder name)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/share/breakeven/${folder}/${name}.json" COPYONLY)

@@ -74,6 +74,9 @@ def _does_the_same(workload: str, got: Any, expected: Any) -> bool:
         got, expected = got[-1], expected[-1]
     if np.size(got) != np.size(expected):
         return False
+    if workload == "sobel":
+        # OpenCV repeats the border for each filter, and we do so once.
+        got, expected = got[2:-2, 2:-2], expected[2:-2, 2:-2]
     step = np.size(expected) // 2**20 | 1
     got, expected = (np.ravel(array)[::step] * 1.0 for array in (got, expected))
     match workload:

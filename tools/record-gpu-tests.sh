@@ -3,7 +3,7 @@
 # Usage: tools/record-gpu-tests.sh PATH/TO/breakeven_gpu_tests [SHARDS] >gpu-tests.txt
 set -euo pipefail
 tests=$1
-shards=${2:-8}
+shards=${2:-12}
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 failed=0
@@ -29,7 +29,7 @@ step "$tests"
 sanitizer=(BREAKEVEN_TEST_SERIES=gpu/resident compute-sanitizer --error-exitcode 1)
 step env BREAKEVEN_TEST_STRIDE=5 "${sanitizer[@]}" --tool memcheck "$tests" '--gtest_filter=*Generated*_kernels:LargeTiles*:Screening*:Uncuttable*:*UnevenLastChunk*'
 # racecheck watches only shared memory, and is very slow, so it gets small cases of the workloads
-# that use some.
+# that use some. It reports hazards inside cuSPARSE, whose code is not ours, so that is left out.
 shared=$(printf '*/%s_*_kernels:' pairwise knn blur sum dot minmax histogram scan gemm nbody heat kmeans spmv sort sobel montecarlo extremes)
-step env BREAKEVEN_TEST_STRIDE=11 BREAKEVEN_TEST_FLOPS=2e6 "${sanitizer[@]}" --tool racecheck "$tests" "--gtest_filter=$shared"
+step env BREAKEVEN_TEST_STRIDE=11 BREAKEVEN_TEST_FLOPS=2e6 "${sanitizer[@]}" --tool racecheck --kernel-name-exclude kns=cusparse "$tests" "--gtest_filter=$shared"
 exit $failed

@@ -31,6 +31,9 @@ PublishedFigures figures_in(const fs::path& path) try {
                        " must be from 1 to 1e18");
     return value;
   };
+  const auto if_given = [&](const char* name) {
+    return file.contains(name) ? Figure(figure(name)) : Figure();
+  };
   const auto count = [&](const char* name) { return static_cast<Index>(figure(name)); };
   return {.device = {.name = file.at("name"),
                      .compute_capability = file.at("compute_capability"),
@@ -38,10 +41,8 @@ PublishedFigures figures_in(const fs::path& path) try {
                      .memory_bytes = count("memory_bytes"),
                      .cache_bytes = count("cache_bytes")},
           .memory_bytes_per_s = figure("memory_bytes_per_s"),
-          .flops = {figure("flops_f32"), figure("flops_f64")},
-          .sustained_flops = file.contains("sustained_flops_f32")
-                                 ? Figure(figure("sustained_flops_f32"))
-                                 : Figure(),
+          .flops = {figure("flops_f32"), figure("flops_f64"), if_given("flops_f16")},
+          .sustained_flops = if_given("sustained_flops_f32"),
           .upload_bytes_per_s = figure("upload_bytes_per_s"),
           .download_bytes_per_s = figure("download_bytes_per_s")};
 } catch (const json::Parsed::exception& error) {
@@ -82,7 +83,8 @@ Structure structure_of(const SweepPlan& plan, Index size) {
                           : notices::uncuttable(verbatim(problem.uncuttable)),
           .rereads = has(problem, is_reread) || has(problem, is_carry),
           .has_own_values = !plan.shapes.empty() && (problem.depends_on_values || problem.uneven ||
-                                                     problem.count_flops != nullptr)};
+                                                     problem.count_flops != nullptr),
+          .may_screen = problem.may_screen};
 }
 
 }  // namespace

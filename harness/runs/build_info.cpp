@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "build_config.hpp"
 #include "cpu/thread_pool.hpp"
+#include "harness/runs/commit.hpp"
 
 namespace breakeven {
 
@@ -28,15 +29,18 @@ Run new_run(const std::string& command) {
 std::map<std::string, Notice> build_info() {
   // NOLINTNEXTLINE(readability-redundant-string-init): it is empty only without CUDA.
   const std::string nvcc = BREAKEVEN_NVCC_VERSION;
-  return {{translatable("build type"), verbatim(BREAKEVEN_BUILD_TYPE)},
-          {translatable("C++ compiler"), verbatim(BREAKEVEN_CXX_COMPILER)},
-          {translatable("C++ flags"), verbatim(BREAKEVEN_CXX_FLAGS)},
-          {translatable("CUDA compiler"),
-           nvcc.empty() ? verbatim("none")
-                        : notices::cuda_compiler(nvcc, BREAKEVEN_NVCC_ARCHITECTURES)},
-          {translatable("CUDA flags"), verbatim(BREAKEVEN_CUDA_FLAGS)},
-          {"oneTBB", verbatim(cpu::ThreadPool::library_version())},
-          {"xsimd", verbatim(BREAKEVEN_XSIMD_VERSION)}};
+  std::map<std::string, Notice> info = {
+      {translatable("build type"), verbatim(BREAKEVEN_BUILD_TYPE)},
+      {translatable("C++ compiler"), verbatim(BREAKEVEN_CXX_COMPILER)},
+      {translatable("C++ flags"), verbatim(BREAKEVEN_CXX_FLAGS)},
+      {translatable("CUDA compiler"),
+       nvcc.empty() ? verbatim("none")
+                    : notices::cuda_compiler(nvcc, BREAKEVEN_NVCC_ARCHITECTURES)},
+      {translatable("CUDA flags"), verbatim(BREAKEVEN_CUDA_FLAGS)},
+      {"oneTBB", verbatim(cpu::ThreadPool::library_version())},
+      {"xsimd", verbatim(BREAKEVEN_XSIMD_VERSION)}};
+  if (*commit() != 0) info[translatable("commit")] = verbatim(commit());
+  return info;
 }
 
 Notice build_warning() {

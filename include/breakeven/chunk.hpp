@@ -30,12 +30,16 @@ class Threads {
   virtual void for_each(Index count, Task task, void* context) = 0;
 };
 
-/// Which rows of a partial result a call is to write. Few workloads have such rows, and their
-/// kernels ask `Chunk::first_row`, `Chunk::end_row` and `Chunk::wants_row`.
-struct RowShare {
+/// Threads divide `Problem::shared_columns` in whole groups of this many, so that no two write to
+/// one cache line.
+inline constexpr Index column_group = 64;
+
+/// Which of its items' results a call is to write: rows of a partial result, or columns. Few
+/// workloads have such a choice, and their kernels ask `Chunk::first_row` and the like.
+struct Share {
   /// A check of a sample wants every `stride`-th row, and the last.
   Index stride = 1;
-  /// Threads that share the rows have one of so many equal parts each.
+  /// Threads that share the same items have one of so many equal parts each.
   Index part = 0;
   Index parts = 1;
 };
@@ -61,8 +65,7 @@ struct Chunk {
   int threads = 1;
   /// Only for those two, on the CPU: `threads` of them, the caller among them.
   Threads* team = nullptr;
-  /// Only for partial results in rows.
-  RowShare rows;
+  Share share;
   /// Only in work with stages: the first step to take, from 0, and how many. Zero: all.
   Index step = 0;
   Index steps = 0;
@@ -143,7 +146,7 @@ struct Chunk {
     std::atomic<Index> next = 0;
     std::atomic<bool> has_failed = false;
     std::exception_ptr failure;
-    auto share = [&](Index part) noexcept {
+    auto run_part = [&](Index part) noexcept {
       try {
         const Index end = uneven ? count : count * (part + 1) / parts;
         for (Index i = uneven ? next++ : count * part / parts; i < end; i = uneven ? next++ : i + 1)
@@ -153,23 +156,32 @@ struct Chunk {
       }
     };
     const Threads::Task task = [](Index part, void* context) noexcept {
-      (*static_cast<decltype(share)*>(context))(part);
+      (*static_cast<decltype(run_part)*>(context))(part);
     };
-    if (parts == 1) share(0);
-    if (parts > 1) team->for_each(parts, task, &share);
+    if (parts == 1) run_part(0);
+    if (parts > 1) team->for_each(parts, task, &run_part);
     if (failure) std::rethrow_exception(failure);
   }
 
   // Only for partial results in rows: see `Problem::partial_rows`.
-  [[nodiscard]] Index first_row() const { return problem->partial_rows * rows.part / rows.parts; }
+  [[nodiscard]] Index first_row() const { return problem->partial_rows * share.part / share.parts; }
   [[nodiscard]] Index end_row() const {
-    return problem->partial_rows * (rows.part + 1) / rows.parts;
+    return problem->partial_rows * (share.part + 1) / share.parts;
   }
   [[nodiscard]] bool wants_row(Index row) const {
-    return row % rows.stride == 0 || row + 1 == problem->partial_rows;
+    return row % share.stride == 0 || row + 1 == problem->partial_rows;
   }
 
+  // Only with `Problem::shared_columns`.
+  [[nodiscard]] Index first_column() const { return column_before(share.part); }
+  [[nodiscard]] Index end_column() const { return column_before(share.part + 1); }
+
  private:
+  [[nodiscard]] Index column_before(Index part) const {
+    const Index groups = ceil_div(problem->shared_columns, column_group);
+    return std::min(problem->shared_columns, groups * part / share.parts * column_group);
+  }
+
   [[nodiscard, gnu::always_inline]] std::size_t find(std::string_view name) const {
     std::size_t slot = 0;
     for (const Buffer& buffer : problem->buffers) {

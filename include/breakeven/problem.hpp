@@ -191,6 +191,13 @@ struct Problem {
 
   /// The time depends on the inputs' values, so a prediction for a user's file is less sure.
   bool depends_on_values = false;
+  /// The first CUDA variant can screen this problem on tensor cores. Only then does a prediction go
+  /// by the times in which it did so.
+  bool may_screen = false;
+  /// Each item's outputs are a row of so many columns, which threads may divide as well as the
+  /// items, so that each reads less. The loop and the SIMD kernels then write only from
+  /// `Chunk::first_column` to before `Chunk::end_column`.
+  Index shared_columns = 0;
 
   std::optional<Stages> stages;
   /// For generated inputs whose elements depend on each other. They hold their `Buffer::values`

@@ -31,15 +31,40 @@ class Fitted : public ::testing::Test {
     fitting.card = fitting.reference = std::make_shared<const Card>(card_of(recorded));
   }
 
+  // The plain kernel takes 2 ns an item. From 64K items on, the screen's product takes 0.1 ns on
+  // tensor cores, and the rest of it 0.3 ns.
+  void record_screen() {
+    record([](double n) { return 2e-6 + 2e-9 * n; }, 1e4);
+    Card card = *fitting.card;
+    card.profile.card.flops.narrow = 5e13;
+    std::vector<Measurement> screened;
+    for (Measurement& plain : card.rows) {
+      if (plain.series != SeriesId::gpu_kernel) continue;
+      plain.variant = "plain";
+      Measurement& row = screened.emplace_back(plain);
+      row.variant = "screened";
+      if (row.size < 1 << 16) continue;
+      row.screen_dtype = "f16";
+      row.screen_flops = row.flops / 2;
+      row.median_s = 2e-6 + 0.4e-9 * static_cast<double>(row.size);
+      row.samples_s = {*row.median_s};
+    }
+    card.rows.insert(card.rows.begin(), screened.begin(), screened.end());
+    fitting.card = fitting.reference = std::make_shared<const Card>(card);
+    fitting.structure_of = [](const Measurement& row) {
+      return Structure{.items = row.size, .may_screen = row.params == toy.params};
+    };
+  }
+
   // A tenth of the recorded card, with a thirtieth of that in f64.
-  void take_small_card(Figure sustained = {}) {
+  void take_small_card(Figure sustained = {}, Figure tensor_flops = {}) {
     Card reference = *fitting.reference;
     reference.sustained_flops = 8e12;
     fitting.reference = std::make_shared<const Card>(reference);
     const PublishedFigures figures{
         {.name = "Small", .memory_bytes = Index{1} << 30, .cache_bytes = 1 << 20},
         1e11,
-        {1e12, 1e12 / 30},
+        {1e12, 1e12 / 30, tensor_flops},
         sustained,
         5e9,
         5e9};
@@ -86,6 +111,20 @@ TEST_F(Fitted, AKernelIsRecordedOnlyForTheVerySameProblem) {
   EXPECT_GE(between.low_s, 20e-6);
   EXPECT_TRUE(between.low_s <= between.median_s && between.median_s < between.high_s);
   EXPECT_NEAR(item_ns(SeriesId::gpu_kernel, {"toy", "f64", toy.params}), 0.04, 0.002);
+}
+
+TEST_F(Fitted, AScreenFollowsTheTensorCoresAndNeedsThem) {
+  record_screen();
+  take_small_card();
+  EXPECT_EQ(row_for(SeriesId::gpu_resident, large).variant, "plain");
+  EXPECT_NEAR(item_ns(SeriesId::gpu_kernel), 20, 0.5);
+
+  take_small_card({}, 2.5e12);
+  EXPECT_EQ(row_for(SeriesId::gpu_resident, large).variant, "screened");
+  EXPECT_NEAR(item_ns(SeriesId::gpu_kernel), 2 + 3, 0.2);
+  EXPECT_NEAR(item_ns(SeriesId::gpu_kernel, {"toy", "f64", toy.params}), 2 + 3, 0.2);
+  EXPECT_EQ(row_for(SeriesId::gpu_resident, large, {"toy", "f32", {{"dim", 3.0}}}).variant,
+            "plain");
 }
 
 TEST_F(Fitted, AUsersValuesNeverPassForTheRecordedOnes) {

@@ -7,10 +7,12 @@
 #include <set>
 #include <thread>
 
+#include "base/clock.hpp"
 #include "base/file.hpp"
 #include "common/modules.hpp"
 #include "common/probing.hpp"
 #include "cpu/cgroup.hpp"
+#include "cpu/crew.hpp"
 #include "cpu/executor.hpp"
 #include "cpu/isa.hpp"
 #include "cpu/seats.hpp"
@@ -207,6 +209,43 @@ TEST(ThreadPool, RunsEachTaskOnceAndNeverSharesALane) {
     });
     EXPECT_EQ(runs, std::vector<int>(1000, 1));
   }
+}
+
+// Helpers leave after a moment, so the pauses make calls meet them as they go.
+TEST(ThreadPool, UsesAllItsThreadsAfterAnyPause) {
+  ThreadPool pool(3);
+  for (int pause_us = 0; pause_us < 400; pause_us += 8) {
+    std::this_thread::sleep_for(std::chrono::microseconds(pause_us));
+    std::atomic<int> begun = 0;
+    std::atomic<int> met_the_others = 0;
+    const double give_up_s = now_s() + 20;
+    pool.team(3).run(3, Workers::Schedule::fixed, [&](Index /*task*/, int /*lane*/) {
+      for (++begun; begun < 3 && now_s() < give_up_s;) std::this_thread::yield();
+      met_the_others += begun == 3 ? 1 : 0;
+    });
+    ASSERT_EQ(met_the_others, 3) << pause_us;
+  }
+}
+
+TEST(ThreadPool, HandsATasksExceptionToTheCallerAndGoesOn) {
+  ThreadPool pool(3);
+  const auto fail = [](Index task, int /*lane*/) {
+    if (task > 0) throw std::domain_error("no");
+  };
+  EXPECT_THROW(pool.team(3).run(3, Workers::Schedule::fixed, fail), std::domain_error);
+  std::atomic<Index> sum = 0;
+  pool.team(3).run(5, Workers::Schedule::fixed, [&](Index task, int /*lane*/) { sum += task; });
+  EXPECT_EQ(sum, 10);
+}
+
+TEST(Crew, FinishesWithoutHelpersAndAsksForEachOnce) {
+  Crew crew(4);
+  std::vector<int> runs(4);
+  int asked = 0;
+  for (int call = 0; call < 3; ++call)
+    crew.lead([&](int share, int lane) { runs[share] += 1 + lane; }, [&] { ++asked; });
+  EXPECT_EQ(runs, std::vector<int>(4, 3));
+  EXPECT_EQ(asked, 3);
 }
 
 TEST(OpenMp, UsesItsThreadsAndLeavesNoneRunning) {

@@ -208,6 +208,21 @@ TEST(Run, SweepsOptionsAndParameters) {
   EXPECT_EQ(rows_of(results, "cpu/threads").at(1).tuning.threads, 3);
 }
 
+TEST(Run, ThreadsDivideTheColumnsOfAProductWithFewRows) {
+  const Sandbox sandbox;
+  ASSERT_EQ(sandbox
+                .quick_run("gemm --sizes 1,41 --set inner=300 --set columns=1000,1024 --threads 4 "
+                           "--series cpu/threads")
+                .status,
+            0);
+  const std::vector<Measurement> rows = rows_of(sandbox.results(), "cpu/threads");
+  ASSERT_EQ(rows.size(), 4);
+  for (const Measurement& row : rows) {
+    EXPECT_EQ(row.status, Status::ok) << english(row.reason);
+    EXPECT_EQ(row.tuning.threads, 4);
+  }
+}
+
 TEST(Run, AParameterCanBeSetForOneWorkload) {
   const Sandbox sandbox;
   ASSERT_EQ(sandbox.quick_run("distance pairwise --sizes 8 --series cpu/simd --set pairwise.dim=5")

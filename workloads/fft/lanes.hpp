@@ -45,20 +45,21 @@ class Passes {
   /// Where each output is left.
   [[nodiscard]] const std::vector<Index>& places() const { return places_; }
 
-  void operator()(Point<T>* x, std::size_t first_pass = 0) const {
+  /// The first pass reads `from`, which may be `x` itself.
+  void operator()(const Point<T>* from, Point<T>* x, std::size_t first_pass = 0) const {
     constexpr Index cached_points = (24 << 10) / sizeof(Point<T>);
     const Pass& first = passes_[first_pass];
     const Index length = first.radix * first.span;
-    first.routine(first, x, length);
+    first.routine(first, from, x, length);
     for (std::size_t i = first_pass + 1; length <= cached_points && i < passes_.size(); ++i)
-      passes_[i].routine(passes_[i], x, length);
+      passes_[i].routine(passes_[i], x, x, length);
     for (Index k = 0; length > cached_points && k < first.radix; ++k)
-      (*this)(x + k * first.span, first_pass + 1);
+      (*this)(x + k * first.span, x + k * first.span, first_pass + 1);
   }
 
  private:
   struct Pass;
-  using Routine = void (*)(const Pass&, Point<T>*, Index length);
+  using Routine = void (*)(const Pass&, const Point<T>* from, Point<T>* to, Index length);
   struct Pass {
     Index radix;
     /// The length of the transforms that it leaves.
@@ -70,14 +71,14 @@ class Passes {
 
   // `fixed` is 0 for an odd radix that is known only at run time.
   template <Index fixed, bool has_twiddles>
-  [[gnu::always_inline]] static void butterfly(Point<T>* at, Index radix, Index span,
-                                               const std::complex<T>* twiddles,
+  [[gnu::always_inline]] static void butterfly(const Point<T>* from, Point<T>* to, Index radix,
+                                               Index span, const std::complex<T>* twiddles,
                                                const std::complex<T>* roots) {
     Point<T> x[fixed > 0 ? fixed : largest_radix];
 #pragma GCC unroll 8
-    for (Index j = 0; j < radix; ++j) x[j] = at[j * span];
+    for (Index j = 0; j < radix; ++j) x[j] = from[j * span];
     const auto put = [&](Index k, const Point<T>& output) {
-      at[k * span] = has_twiddles && k > 0 ? output * twiddles[k - 1] : output;
+      to[k * span] = has_twiddles && k > 0 ? output * twiddles[k - 1] : output;
     };
     if constexpr (fixed > 0 && fixed % 2 == 0) {
       even_butterfly<fixed>(x, put);
@@ -87,15 +88,17 @@ class Passes {
   }
 
   template <Index fixed>
-  [[gnu::flatten]] static void run(const Pass& pass, Point<T>* x, Index length) {
+  [[gnu::flatten]] static void run(const Pass& pass, const Point<T>* from, Point<T>* to,
+                                   Index length) {
     const Index radix = fixed > 0 ? fixed : pass.radix;
     const Index span = pass.span;
     const std::complex<T>* twiddles = pass.twiddles.data();
     const std::complex<T>* roots = pass.roots.data();
-    for (Point<T>* block = x; block < x + length; block += radix * span) {
-      butterfly<fixed, false>(block, radix, span, nullptr, roots);
+    for (Index at = 0; at < length; at += radix * span) {
+      butterfly<fixed, false>(from + at, to + at, radix, span, nullptr, roots);
       for (Index j = 1; j < span; ++j)
-        butterfly<fixed, true>(block + j, radix, span, twiddles + (j - 1) * (radix - 1), roots);
+        butterfly<fixed, true>(from + at + j, to + at + j, radix, span,
+                               twiddles + (j - 1) * (radix - 1), roots);
     }
   }
 
@@ -133,18 +136,19 @@ class Lanes {
   /// Where output k is left.
   [[nodiscard]] Index place(Index k) const { return places_[k]; }
 
-  void operator()(Point<T>* x, Point<T>* room) const {
-    if (chirp_.empty()) return passes_(x);
+  /// `from` may be `x` itself.
+  void operator()(const Point<T>* from, Point<T>* x, Point<T>* room) const {
+    if (chirp_.empty()) return passes_(from, x);
     const Index n = std::ssize(chirp_);
     const Index length = std::ssize(filter_);
     const std::vector<Index>& places = passes_.places();
-    for (Index k = 0; k < n; ++k) room[k] = x[k] * chirp_[k];
+    for (Index k = 0; k < n; ++k) room[k] = from[k] * chirp_[k];
     std::fill(room + n, room + length, Point<T>{simd::Batch<T>(0), simd::Batch<T>(0)});
-    passes_(room);
+    passes_(room, room);
     Point<T>* product = room + length;
     for (Index k = 0; k < length; ++k) product[k] = room[places[k]] * filter_[k];
     // The inverse transform is the forward one, read backwards.
-    passes_(product);
+    passes_(product, product);
     for (Index k = 0; k < n; ++k) x[k] = product[places[k == 0 ? 0 : length - k]] * chirp_[k];
   }
 

@@ -21,7 +21,7 @@ struct Plan {
         down(height),
         // An odd length, so that the strips do not evict each other from the cache.
         strip_points(round_up(height, lanes<T>) + 1),
-        room_points(std::max(round_up(width, lanes<T>) + across.room(), down.room())),
+        room_points(std::max(round_up(width, lanes<T>) + across.room(), height + down.room())),
         strips(new Point<T>[ceil_div(width, lanes<T>) * strip_points]) {}
 
   Index height;
@@ -35,6 +35,21 @@ struct Plan {
   // One for each thread. The plan serves any number of them.
   std::vector<Point<T>> rooms;
 };
+
+// Stores leave a core in order, so each would wait for its own cache line. This asks for the lines
+// beforehand, which lets those waits overlap.
+template <class Element>
+[[gnu::always_inline]] inline void claim(Element* first, Index count) {
+  auto* bytes = reinterpret_cast<char*>(first);
+  for (Index at = 0; at < count * Index{sizeof(Element)}; at += simd::cache_line_bytes) {
+#ifdef __AVX512F__
+    // Every such CPU has it, but the compiler's level does not include it.
+    asm volatile("prefetchw %0" : : "m"(bytes[at]));
+#else
+    __builtin_prefetch(bytes + at, 1);
+#endif
+  }
+}
 
 // Transposing also parts the real from the imaginary parts. The last row repeats.
 template <class T>
@@ -61,10 +76,11 @@ Index first_column(Index strip, Index width) {
 template <class T>
 void transform_rows(const Plan<T>& plan, const T* x, Index first, Point<T>* room) {
   load_rows(x + first * 2 * plan.width, plan.height - first, plan.width, room);
-  plan.across(room, room + plan.width);
+  plan.across(room, room, room + plan.width);
   for (Index strip = 0; strip * lanes<T> < plan.width; ++strip) {
     Point<T>* to = &plan.strips[strip * plan.strip_points + first];
     const Index column = first_column<T>(strip, plan.width);
+    if ((strip + 1) * lanes<T> < plan.width) claim(to + plan.strip_points, lanes<T>);
     for (const auto part : {&Point<T>::re, &Point<T>::im}) {
       Batch<T> square[lanes<T>];
       BREAKEVEN_UNROLL
@@ -83,13 +99,18 @@ struct Zip {
 
 template <class T>
 void transform_columns(const Plan<T>& plan, Index strip, Point<T>* room, T* y, bool beyond_cache) {
-  Point<T>* points = &plan.strips[strip * plan.strip_points];
-  plan.down(points, room);
+  constexpr Index rows_ahead = 8;
+  // Other cores have written the strip. Only to read it saves taking it from them a second time.
+  plan.down(&plan.strips[strip * plan.strip_points], room, room + plan.height);
   const Index length = 2 * plan.width;
-  const simd::Writer<T> out(y + 2 * first_column<T>(strip, plan.width),
-                            beyond_cache && length % lanes<T> == 0);
+  T* first = y + 2 * first_column<T>(strip, plan.width);
+  const bool streams = beyond_cache && length % lanes<T> == 0;
+  // A small result stays in the cores' own caches from call to call.
+  const bool claims = !streams && plan.height * length * Index{sizeof(T)} >= Index{4} << 20;
+  const simd::Writer<T> out(first, streams);
   for (Index k = 0; k < plan.height; ++k) {
-    const Point<T> point = points[plan.down.place(k)];
+    if (claims) claim(first + std::min(k + rows_ahead, plan.height - 1) * length, 2 * lanes<T>);
+    const Point<T> point = room[plan.down.place(k)];
     out.store(k * length, simd::shuffle<Zip<T, 0>>(point.re, point.im));
     out.store(k * length + lanes<T>, simd::shuffle<Zip<T, 1>>(point.re, point.im));
   }

@@ -1,5 +1,5 @@
-// Blocked for three levels: a tile of C in registers, a few rows of A in the first-level cache, and
-// a block of B, copied into panels that are read straight through, in the second.
+// A tile of C stays in registers, and a block of B in the second-level cache. That block is copied
+// into panels as wide as a tile, which are read straight through.
 #include <breakeven/simd.hpp>
 
 #include <algorithm>
@@ -14,33 +14,17 @@ using simd::width;
 constexpr bool has_32_registers = sizeof(Batch<float>) == 64;
 constexpr Index tile_rows = 6;
 constexpr Index tile_batches = has_32_registers ? 4 : 2;
-constexpr Index most_depth = 256;
+// Each block of the inner dimension reads and writes C once more, so deeper is better, as long as
+// the block is still several tiles wide.
+template <class T>
+constexpr Index most_depth = has_32_registers && sizeof(T) == 4 ? 512 : 256;
 // Half of the least second-level cache that CPUs with these instructions have.
 constexpr Index block_bytes = Index{has_32_registers ? 512 : 256} << 10;
 
 template <class T>
 constexpr Index tile_columns = tile_batches* width<T>;
-
-// Panel p holds `depth` rows of `tile_columns` columns. Past the last column it has zeros.
 template <class T>
-void pack_block(const T* b, Index stride, Index depth, Index columns, T* panels) {
-  for (Index k = 0; k < depth; ++k) {
-    for (Index j = 0; j < columns; j += tile_columns<T>) {
-      const T* from = b + k * stride + j;
-      T padded[tile_columns<T>];
-      if (columns - j < tile_columns<T>) {
-        std::fill(std::copy_n(from, columns - j, padded), std::end(padded), T{0});
-        from = padded;
-      } else if (k + 4 < depth) {
-        for (Index at = 0; at < tile_columns<T>; at += simd::cache_line_bytes / sizeof(T))
-          __builtin_prefetch(from + 4 * stride + at);
-      }
-      for (Index v = 0; v < tile_batches; ++v)
-        simd::load(from + v * width<T>)
-            .store_aligned(panels + j * depth + k * tile_columns<T> + v * width<T>);
-    }
-  }
-}
+constexpr Index per_line = simd::cache_line_bytes / sizeof(T);
 
 // The part of C that a tile covers.
 template <class T>
@@ -60,17 +44,65 @@ template <class T>
   for (Index j = 0; j < count; ++j) to[j] = adds ? to[j] + lanes[j] : lanes[j];
 }
 
-// `depth` rows of B, `stride` apart: a panel, or B itself.
+// A part of A or B with `depth` of the inner dimension, whose rows are `stride` apart.
 template <class T>
 struct Strip {
-  const T* b;
+  const T* first;
   Index stride;
   Index depth;
 };
 
-template <Index rows, Index batches, class T>
-[[gnu::noinline]] void multiply_tile(const T (&a)[tile_rows][most_depth], const Strip<T> strip,
-                                     const Target<T>& to) {
+// Asks for a block of a matrix, a cache line at a time. A burst of prefetches would stall the core.
+template <class T>
+class Prefetcher {
+ public:
+  Prefetcher() = default;
+  Prefetcher(const T* first, Index stride, Index rows, Index columns)
+      : first_(first), stride_(stride), end_(rows * stride), columns_(columns) {}
+
+  [[nodiscard]] Index lines() const { return end_ / stride_ * ceil_div(columns_, per_line<T>); }
+
+  [[gnu::always_inline]] void next() {
+    if (row_ >= end_) return;
+    __builtin_prefetch(first_ + row_ + column_, 0, 2);
+    column_ += per_line<T>;
+    if (column_ < columns_) return;
+    column_ = 0;
+    row_ += stride_;
+  }
+
+ private:
+  const T* first_ = nullptr;
+  Index stride_ = 1;
+  Index end_ = 0;
+  Index columns_ = 0;
+  Index row_ = 0;
+  Index column_ = 0;
+};
+
+// While a tile is multiplied, the next rows of A and the next block of B come into the cache.
+template <class T>
+struct Ahead {
+  static constexpr Index steps_between = 8;
+  static constexpr Index lines_of_b = 2;
+
+  [[gnu::always_inline]] void next() {
+    a.next();
+    for (Index line = 0; line < lines_of_b; ++line) b.next();
+  }
+
+  Prefetcher<T> a;
+  Prefetcher<T> b;
+};
+
+// With `packs`, it also copies the strip into `panel`, which hides the time of that copy.
+template <Index rows, Index batches, bool packs, class T>
+[[gnu::noinline]] void multiply_tile(const Strip<T> a, const Strip<T> b, const Target<T>& to,
+                                     Ahead<T>& ahead, T* panel) {
+  // Past the last row, it serves again.
+  const T* a_rows[rows];
+  BREAKEVEN_UNROLL
+  for (Index r = 0; r < rows; ++r) a_rows[r] = a.first + std::min(r, to.rows - 1) * a.stride;
   Batch<T> sums[rows][batches];
   BREAKEVEN_UNROLL
   for (Index i = 0; i < rows * batches; ++i) {
@@ -78,19 +110,32 @@ template <Index rows, Index batches, class T>
     if (to.rows >= tile_rows && to.columns >= tile_columns<T>)
       __builtin_prefetch(to.c + i / batches * to.stride + (i % batches + 1) * width<T> - 1, 1, 2);
   }
-#pragma GCC unroll 2
-  for (Index k = 0; k < strip.depth; ++k) {
-    Batch<T> b[batches];
+  const auto step = [&](Index k) __attribute__((always_inline)) {
+    Batch<T> b_row[batches];
     BREAKEVEN_UNROLL
-    for (Index v = 0; v < batches; ++v)
-      b[v] = simd::load(strip.b + k * strip.stride + v * width<T>);
+    for (Index v = 0; v < batches; ++v) {
+      b_row[v] = simd::load(b.first + k * b.stride + v * width<T>);
+      if constexpr (packs) b_row[v].store_aligned(panel + k * tile_columns<T> + v * width<T>);
+    }
     BREAKEVEN_UNROLL
     for (Index r = 0; r < rows; ++r) {
-      const Batch<T> factor(a[r][k]);
+      const Batch<T> factor(a_rows[r][k]);
       BREAKEVEN_UNROLL
-      for (Index v = 0; v < batches; ++v) sums[r][v] = multiply_add(factor, b[v], sums[r][v]);
+      for (Index v = 0; v < batches; ++v) sums[r][v] = multiply_add(factor, b_row[v], sums[r][v]);
+    }
+  };
+  Index k = 0;
+  // The other kinds of tile are few, so their code stays short.
+  if constexpr (rows == tile_rows && batches == tile_batches && !packs) {
+    for (; k + Ahead<T>::steps_between <= b.depth; k += Ahead<T>::steps_between) {
+      ahead.next();
+      // Unrolled further, the sums would no longer stay in their registers.
+#pragma GCC unroll 2
+      for (Index next = 0; next < Ahead<T>::steps_between; ++next) step(k + next);
     }
   }
+#pragma GCC unroll 2
+  for (; k < b.depth; ++k) step(k);
 
   const Target<T> target = to;
   const Index in_last = std::min(width<T>, target.columns - (batches - 1) * width<T>);
@@ -114,66 +159,91 @@ template <Index rows, Index batches, class T>
                   target.adds);
 }
 
-// A tile at an edge is hardly larger than it must be. With a few rows for each thread, most tiles
-// are.
+// A tile at an edge is hardly larger than it must be.
 template <Index rows = tile_rows, Index batches = tile_batches, class T>
-void multiply_least_tile(const T (&a)[tile_rows][most_depth], const Strip<T>& strip,
-                         const Target<T>& to) {
+void multiply_least_tile(const Strip<T>& a, const Strip<T>& b, const Target<T>& to,
+                         Ahead<T>& ahead) {
   if constexpr (rows > 2) {
-    if (to.rows <= rows - 2) return multiply_least_tile<rows - 2, batches>(a, strip, to);
+    if (to.rows <= rows - 2) return multiply_least_tile<rows - 2, batches>(a, b, to, ahead);
   }
   if constexpr (batches > 1) {
     if (to.columns <= (batches - 1) * width<T>)
-      return multiply_least_tile<rows, batches - 1>(a, strip, to);
+      return multiply_least_tile<rows, batches - 1>(a, b, to, ahead);
   }
-  multiply_tile<rows, batches>(a, strip, to);
+  multiply_tile<rows, batches, false, T>(a, b, to, ahead, nullptr);
 }
 
-// All rows of A against one block of B, whose tiles begin `step` elements apart. A's rows are
-// copied, since a power of two apart they would evict each other from the cache.
+// The last columns of B, with zeros up to a whole batch.
 template <class T>
-void multiply_block(const T* a, Index a_stride, const Strip<T>& block, Index step,
-                    const Target<T>& to) {
-  const Index depth = block.depth;
-  constexpr Index per_line = simd::cache_line_bytes / sizeof(T);
-  alignas(64) T rows[tile_rows][most_depth];
+void pack_edge(const Strip<T>& b, Index columns, T* panel) {
+  for (Index k = 0; k < b.depth; ++k) {
+    T* to = panel + k * tile_columns<T>;
+    const T* from = b.first + k * b.stride;
+    Index j = 0;
+    for (; j + width<T> <= columns; j += width<T>) simd::load(from + j).store_aligned(to + j);
+    if (j == columns) continue;
+    Batch<T>(0).store_aligned(to + j);
+    std::copy(from + j, from + columns, to + j);
+  }
+}
+
+// All rows of A against one block of B. The first tiles read B itself, and leave it in panels for
+// the others.
+template <class T>
+void multiply_block(const Strip<T>& a, const Strip<T>& b, const Target<T>& to, T* panels,
+                    const Prefetcher<T>& next_block) {
+  // The next block comes as late as it can, so that it neither evicts this one nor is evicted.
+  const Index lines_per_tile = Ahead<T>::lines_of_b * ceil_div(b.depth, Ahead<T>::steps_between);
+  const Index last_tiles =
+      ceil_div(next_block.lines(), lines_per_tile * ceil_div(to.columns, tile_columns<T>));
+  const Index fetch_from = std::max<Index>(0, to.rows / tile_rows - last_tiles) * tile_rows;
+  const bool is_read_once = to.rows <= tile_rows;
+
+  Ahead<T> ahead;
   for (Index i = 0; i < to.rows; i += tile_rows) {
-    for (Index r = 0; r < std::min(tile_rows, round_up(to.rows - i, 2)); ++r)
-      std::copy_n(a + std::min(i + r, to.rows - 1) * a_stride, depth, rows[r]);
-    for (Index p = 0, j = 0; j < to.columns; ++p, j += tile_columns<T>) {
-      if (const Index ahead = i + tile_rows + p; p < tile_rows && ahead < to.rows) {
-        for (Index k = 0; k < depth; k += per_line)
-          __builtin_prefetch(a + ahead * a_stride + k, 0, 2);
+    const Strip<T> rows{a.first + i * a.stride, a.stride, a.depth};
+    if (const Index left = to.rows - i - tile_rows; left > 0)
+      ahead.a = {rows.first + tile_rows * a.stride, a.stride, std::min(tile_rows, left), a.depth};
+    if (i == fetch_from) ahead.b = next_block;
+    for (Index j = 0; j < to.columns; j += tile_columns<T>) {
+      const Target<T> tile{to.c + i * to.stride + j, to.stride, to.rows - i, to.columns - j,
+                           to.adds};
+      const Strip<T> in_place{b.first + j, b.stride, b.depth};
+      T* panel = panels + j * b.depth;
+      const bool is_edge = tile.columns < tile_columns<T>;
+      if (is_read_once && (!is_edge || tile.columns % width<T> == 0)) {
+        multiply_least_tile(rows, in_place, tile, ahead);
+      } else if (i == 0 && !is_edge) {
+        multiply_tile<tile_rows, tile_batches, true>(rows, in_place, tile, ahead, panel);
+      } else {
+        if (i == 0) pack_edge(in_place, tile.columns, panel);
+        multiply_least_tile(rows, {panel, tile_columns<T>, b.depth}, tile, ahead);
       }
-      multiply_least_tile(
-          rows, Strip<T>{block.b + p * step, block.stride, depth},
-          {to.c + i * to.stride + j, to.stride, to.rows - i, to.columns - j, to.adds});
     }
   }
 }
 
 template <class T>
 void multiply(const Chunk& chunk) {
-  constexpr Index block_columns = block_bytes / (most_depth * sizeof(T));
-  const auto [a, b, c, rows, inner, columns] = gemm::Operands<T>(chunk);
-  // Copying B would cost a few rows more than it saves them, as long as the prefetcher follows B's
-  // rows.
-  const bool in_place =
-      rows <= 6 * tile_rows && columns % width<T> == 0 && columns * sizeof(T) < 2048;
+  constexpr Index block_columns = block_bytes / (most_depth<T> * sizeof(T));
+  const gemm::OwnColumns<T> of(chunk);
+  const auto depth_at = [&](Index k) { return std::min(most_depth<T>, of.inner - k); };
+  const auto columns_at = [&](Index j) { return std::min(block_columns, of.columns - j); };
+  const auto block_after = [&](Index k, Index j) -> Prefetcher<T> {
+    const bool is_last = k + most_depth<T> >= of.inner;
+    k = is_last ? 0 : k + most_depth<T>;
+    j += is_last ? block_columns : 0;
+    if (j >= of.columns) return {};
+    return {of.b + k * of.stride + j, of.stride, depth_at(k), columns_at(j)};
+  };
   auto& panels = chunk.state<std::vector<T, xsimd::aligned_allocator<T, simd::cache_line_bytes>>>(
-      std::min(inner, most_depth) * round_up(std::min(columns, block_columns), tile_columns<T>));
-  for (Index j = 0; j < columns; j += block_columns) {
-    for (Index k = 0; k < inner; k += most_depth) {
-      const Index depth = std::min(most_depth, inner - k);
-      const Target<T> to{c + j, columns, rows, std::min(block_columns, columns - j), k > 0};
-      const T* block = b + k * columns + j;
-      if (in_place) {
-        multiply_block(a + k, inner, {block, columns, depth}, tile_columns<T>, to);
-      } else {
-        pack_block(block, columns, depth, to.columns, panels.data());
-        multiply_block(a + k, inner, {panels.data(), tile_columns<T>, depth},
-                       depth * tile_columns<T>, to);
-      }
+      depth_at(0) * round_up(std::min(of.stride, block_columns), tile_columns<T>));
+
+  for (Index j = 0; j < of.columns; j += block_columns) {
+    for (Index k = 0; k < of.inner; k += most_depth<T>) {
+      multiply_block<T>(
+          {of.a + k, of.inner, depth_at(k)}, {of.b + k * of.stride + j, of.stride, depth_at(k)},
+          {of.c + j, of.stride, of.rows, columns_at(j), k > 0}, panels.data(), block_after(k, j));
     }
   }
 }

@@ -9,23 +9,23 @@ using namespace breakeven;
 // stores of C.
 template <class T, bool absolute>
 void multiply(const Chunk& chunk) {
-  const auto [a, b, c, rows, inner, columns] = gemm::Operands<T>(chunk);
+  const auto [a, b, c, rows, inner, columns, stride] = gemm::OwnColumns<T>(chunk);
   const auto times = [](T x, T y) { return absolute ? std::abs(x * y) : x * y; };
-  std::fill_n(c, rows * columns, 0);
   for (Index i = 0; i < rows; ++i) {
-    T* to = c + i * columns;
+    T* to = c + i * stride;
+    std::fill_n(to, columns, 0);
     Index k = 0;
     for (; k + 4 <= inner; k += 4) {
       const T own[] = {a[i * inner + k], a[i * inner + k + 1], a[i * inner + k + 2],
                        a[i * inner + k + 3]};
-      const T* from = b + k * columns;
+      const T* from = b + k * stride;
       for (Index j = 0; j < columns; ++j) {
-        to[j] += (times(own[0], from[j]) + times(own[1], from[columns + j])) +
-                 (times(own[2], from[2 * columns + j]) + times(own[3], from[3 * columns + j]));
+        to[j] += (times(own[0], from[j]) + times(own[1], from[stride + j])) +
+                 (times(own[2], from[2 * stride + j]) + times(own[3], from[3 * stride + j]));
       }
     }
     for (; k < inner; ++k) {
-      for (Index j = 0; j < columns; ++j) to[j] += times(a[i * inner + k], b[k * columns + j]);
+      for (Index j = 0; j < columns; ++j) to[j] += times(a[i * inner + k], b[k * stride + j]);
     }
   }
 }
@@ -65,7 +65,8 @@ Problem plan(const Request& request) {
       .values = {{"inner", static_cast<double>(inner)}, {"columns", static_cast<double>(columns)}},
       .granule = 1,
       // Each chunk goes through all of B.
-      .tile_items = 256};
+      .tile_items = 256,
+      .shared_columns = columns};
 }
 
 Parameter side(const char* name, const char* help, double tested) {

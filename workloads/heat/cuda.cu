@@ -131,39 +131,57 @@ struct Strip {
   }
 };
 
-template <class T>
-__global__ void __launch_bounds__(cu::warp_size)
-    steps_in_registers(Plate<T> plate, unsigned strips_across, int rows, bool is_aligned) {
+// Walks down `rows` rows from `top`. A strip that is `plain` meets no border and takes every step,
+// so it needs no test, which saves a third of its instructions.
+template <bool plain, class T>
+__device__ __forceinline__ void walk(const Plate<T>& plate, const Strip<T> strip, Index top,
+                                     int rows, bool stores) {
   using Own = Strip<T>;
-  const int offset = static_cast<int>(threadIdx.x) * Own::cells - Own::steps;
-  const Own strip{Index{blockIdx.x % strips_across} * Own::width + offset, is_aligned};
-  const Index top = Index{blockIdx.x / strips_across} * rows;
+  const auto load = [&](Index i) {
+    return plain ? cu::load<Own::cells>(plate.x + i * plate.width + strip.column)
+                 : strip.load(plate, i);
+  };
   unsigned inner = 0;
   for (int c = 0; c < Own::cells; ++c)
     inner |= plate.is_inner_column(strip.column + c) ? 1U << c : 0;
 
   typename Own::Row above[Own::steps] = {};
   typename Own::Row middle[Own::steps] = {};
-  typename Own::Row ahead = strip.load(plate, top - Own::steps);
+  typename Own::Row ahead = load(top - Own::steps);
   // Bit s is set if step s changes the row that it now has.
   unsigned changes = 0;
-  const int end = min(Index{rows}, plate.height - top) + Own::steps;
 #pragma unroll 3
-  for (int r = -Own::steps; r < end; ++r) {
+  for (int r = -Own::steps; r < rows + Own::steps; ++r) {
     typename Own::Row below = ahead;
-    ahead = strip.load(plate, top + r + 1);
+    ahead = load(top + r + 1);
     changes =
         (changes << 1 | (plate.is_inner_row(top + r - 1) ? 1 : 0)) & ((1U << plate.steps) - 1);
 #pragma unroll
     for (int s = 0; s < Own::steps; ++s) {
-      const typename Own::Row next =
-          Own::step(above[s], middle[s], below, (changes >> s & 1) != 0 ? inner : 0);
+      const unsigned changing = (changes >> s & 1) != 0 ? inner : 0;
+      const typename Own::Row next = Own::step(above[s], middle[s], below, plain ? ~0U : changing);
       above[s] = middle[s];
       middle[s] = below;
       below = next;
     }
-    if (r >= Own::steps && offset >= 0 && offset < Own::width)
-      strip.store(plate, top + r - Own::steps, below);
+    if (r >= Own::steps && stores) strip.store(plate, top + r - Own::steps, below);
+  }
+}
+
+template <class T>
+__global__ void __launch_bounds__(cu::warp_size, 16)
+    steps_in_registers(Plate<T> plate, unsigned strips_across, int rows, bool is_aligned) {
+  using Own = Strip<T>;
+  const Index left = Index{blockIdx.x % strips_across} * Own::width;
+  const Index top = Index{blockIdx.x / strips_across} * rows;
+  const int offset = static_cast<int>(threadIdx.x) * Own::cells - Own::steps;
+  const bool stores = offset >= 0 && offset < Own::width;
+  if (is_aligned && plate.steps == Own::steps && left >= Own::steps && top >= Own::steps &&
+      left + Own::width + Own::steps <= plate.width && top + rows + Own::steps < plate.height) {
+    walk<true>(plate, Own{left + offset, true}, top, rows, stores);
+  } else {
+    walk<false>(plate, Own{left + offset, is_aligned}, top, min(Index{rows}, plate.height - top),
+                stores);
   }
 }
 

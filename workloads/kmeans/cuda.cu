@@ -9,7 +9,7 @@ using namespace breakeven;
 using kmeans::Clustering;
 
 constexpr int threads = 256;
-// What a block may have on every card, less its labels.
+// What a block may have on every card, less its lists.
 constexpr std::size_t most_shared_bytes = 46 << 10;
 
 // GPUs before Pascal cannot do that for a double, so a thread tries until no other has come
@@ -83,14 +83,32 @@ __device__ __forceinline__ int nearest_in_registers(const T* point, const T* cen
   return nearest;
 }
 
-// Shared memory has the block's own sums, and then the centres. Without `padded`, a thread reads
-// its point from global memory again for each centre.
+// Each cluster's points form a list, from `firsts` through `nexts`. A thread follows one list for
+// one coordinate, so no two add to the same sum. Shared memory has no fast atomic for a double.
+template <class T>
+__device__ __forceinline__ void add_up_lists(const Clustering<T>& of, const T* points, int stride,
+                                             const int* firsts, const int* nexts, double* sums) {
+  for (int e = threadIdx.x; e < of.k * stride; e += threads) {
+    const int d = e % stride;
+    if (d >= of.dim) continue;
+    double total = 0;
+    int count = 0;
+    for (int p = firsts[e / stride]; p >= 0; p = nexts[p], ++count) total += points[p * of.dim + d];
+    double* own = sums + e / stride * (of.dim + 1);
+    own[d] += total;
+    if (d == 0) own[of.dim] += count;
+  }
+}
+
+// Shared memory has the block's own sums, the first point of each list, and the centres. Without
+// `padded`, a thread reads its point from global memory again for each centre.
 template <class T, int padded>
 __global__ void __launch_bounds__(threads) assign_through_shared(Clustering<T> of, double* sums) {
   extern __shared__ double memory[];
-  __shared__ int labels[threads];
+  __shared__ int nexts[threads];
   const int stride = padded > 0 ? padded : of.dim;
-  T* centres = reinterpret_cast<T*>(memory + round_up(of.sums_count(), 2));
+  int* firsts = reinterpret_cast<int*>(memory + round_up(of.sums_count(), 2));
+  T* centres = reinterpret_cast<T*>(firsts + round_up(of.k, 4));
   for (int e = threadIdx.x; e < of.sums_count(); e += threads) memory[e] = 0;
   for (int e = threadIdx.x; e < of.k * stride; e += threads)
     centres[e] = e % stride < of.dim ? of.centres[e / stride * of.dim + e % stride] : T{0};
@@ -98,6 +116,8 @@ __global__ void __launch_bounds__(threads) assign_through_shared(Clustering<T> o
   for (Index first = Index{blockIdx.x} * threads; first < of.n; first += cu::thread_count()) {
     const T* points = of.points + first * of.dim;
     const int count = min(of.n - first, Index{threads});
+    __syncthreads();
+    for (int c = threadIdx.x; c < of.k; c += threads) firsts[c] = -1;
     __syncthreads();
     if (static_cast<int>(threadIdx.x) < count) {
       const T* point = points + threadIdx.x * of.dim;
@@ -107,18 +127,11 @@ __global__ void __launch_bounds__(threads) assign_through_shared(Clustering<T> o
       } else {
         label = kmeans::nearest_of(point, centres, of.k, of.dim);
       }
-      of.labels[first + threadIdx.x] = labels[threadIdx.x] = label;
-      add_atomically(memory + label * (of.dim + 1) + of.dim, 1.0);
+      of.labels[first + threadIdx.x] = label;
+      nexts[threadIdx.x] = atomicExch(firsts + label, static_cast<int>(threadIdx.x));
     }
     __syncthreads();
-    // Neighbouring threads take one point's coordinates, so they seldom add to the same sum.
-    for (int e = threadIdx.x; e < count * stride; e += threads) {
-      const int p = e / stride;
-      const int d = e % stride;
-      if (d < of.dim)
-        add_atomically(memory + labels[p] * (of.dim + 1) + d,
-                       static_cast<double>(points[p * of.dim + d]));
-    }
+    add_up_lists(of, points, stride, firsts, nexts, memory);
   }
   __syncthreads();
   for (int e = threadIdx.x; e < of.sums_count(); e += threads) {
@@ -153,9 +166,13 @@ void shared(const Chunk& chunk) {
   const Clustering<T> of(chunk);
   // The compiler may read the last centre in whole packs of 16 bytes.
   const std::size_t bytes = sizeof(double) * round_up(of.sums_count(), 2) +
+                            sizeof(int) * round_up(of.k, 4) +
                             sizeof(T) * round_up(of.k * std::max(padded, of.dim), cu::widest<T>);
   if (bytes > most_shared_bytes) return naive<T>(chunk);
-  take_steps<T>(chunk, assign_through_shared<T, padded>, cu::resident_blocks(threads), bytes);
+  static const Index blocks_each =
+      cu::blocks_per_multiprocessor(assign_through_shared<T, padded>, threads);
+  take_steps<T>(chunk, assign_through_shared<T, padded>, blocks_each * cu::multiprocessors(),
+                bytes);
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "../shared/transpose.hpp"
 #include "lloyd.hpp"
 
 namespace {
@@ -21,10 +22,7 @@ class SideBySide {
   void operator()(Index begin, Index end) {
     for (Index first = begin; first < end; first += group) {
       const Index count = std::min(group, end - first);
-      for (Index p = 0; p < count; ++p) {
-        const T* point = of_.points + (first + p) * of_.dim;
-        for (int d = 0; d < of_.dim; ++d) coordinates_[d * group + p] = point[d];
-      }
+      lay_side_by_side(of_.points + first * of_.dim, count);
       simd::prefetch_ahead(of_.points + first * of_.dim, count * of_.dim);
       T nearest[group];
       find_nearest(nearest);
@@ -36,6 +34,29 @@ class SideBySide {
  private:
   static constexpr Index group = batches * simd::width<T>;
   using Sums = Batch<T>[centres_at_once][batches];
+
+  void lay_side_by_side(const T* points, Index count) {
+    constexpr Index width = simd::width<T>;
+    const Index dim = of_.dim;
+    if (count < group || dim < width) {
+      for (Index p = 0; p < count; ++p) {
+        for (Index d = 0; d < dim; ++d) coordinates_[d * group + p] = points[p * dim + d];
+      }
+      return;
+    }
+    for (Index p = 0; p < group; p += width) {
+      for (Index next = 0; next < dim; next += width) {
+        const Index d = std::min(next, dim - width);
+        Batch<T> square[width];
+        BREAKEVEN_UNROLL
+        for (Index r = 0; r < width; ++r) square[r] = simd::load(points + (p + r) * dim + d);
+        simd::transpose(square);
+        T* to = &coordinates_[d * group + p];
+        BREAKEVEN_UNROLL
+        for (Index r = 0; r < width; ++r) square[r].store_aligned(to + r * group);
+      }
+    }
+  }
 
   // Past the last centre, it serves again.
   [[gnu::always_inline]] void measure(int first, Sums& sums) const {

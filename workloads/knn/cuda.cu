@@ -20,10 +20,10 @@ bool screens(const Chunk& chunk, Index rows) {
 #else
   // Rounding the database and the further launches must stay small beside the plain kernel.
   const auto queries = chunk.value<Index>("queries");
-  const bool pays = queries >= 256 && queries * rows >= (cu::multiprocessors() << 24) / dim;
+  const bool pays =
+      queries >= least_screened_queries && queries * rows >= (cu::multiprocessors() << 24) / dim;
 #endif
-  return has_cores && pays && dim >= slice_coordinates && dim <= Margin::most_dim &&
-         k <= most_screened_k && rows >= 64 * group_rows * k && rows <= Index{1} << 30;
+  return has_cores && pays && fits_tensor_screen(rows, dim, k);
 }
 
 // One block of device memory, which grows with the largest chunk.

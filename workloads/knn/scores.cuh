@@ -4,15 +4,12 @@
 
 #include <breakeven/tensor_cores.cuh>
 
-#include "margin.hpp"
+#include "tensor_screen.hpp"
 
 namespace breakeven::knn {
 
-/// A lane each, when they are examined.
-inline constexpr int group_rows = cu::warp_size;
 /// A warp multiplies a tile of rows by a tile of queries, a slice of coordinates at a time.
 inline constexpr int tile_rows = 2 * group_rows;
-inline constexpr int slice_coordinates = 32;
 /// A tile's slice is stored as the warp loads it: a band of 8 rows after the other.
 inline constexpr int tile_bands = tile_rows / 8;
 inline constexpr int slice_packs = tile_bands * cu::warp_size;

@@ -9,7 +9,7 @@ namespace breakeven::knn {
 
 inline constexpr int examining_warps = 8;
 inline constexpr int examining_threads = examining_warps * cu::warp_size;
-inline constexpr int most_screened_k = examining_threads / 2;
+static_assert(group_rows == cu::warp_size && 2 * most_screened_k <= examining_threads);
 
 template <class T>
 struct Candidate {

@@ -2,6 +2,7 @@
 
 #include "../shared/distance_family.hpp"
 #include "nearest.hpp"
+#include "tensor_screen.hpp"
 
 namespace {
 using namespace breakeven;
@@ -116,6 +117,8 @@ Problem plan(const Request& request) {
           .tile_items = 4096,
           .merge = merge,
           .depends_on_values = true,
+          .may_screen = queries >= knn::least_screened_queries &&
+                        knn::fits_tensor_screen(request.size, dim, k),
           .partial_rows = queries,
           .threads_share_rows = true,
           .reconcile = single ? accept_ties<float, double> : accept_ties<double, long double>};

@@ -37,7 +37,19 @@ struct OverCube {
     return (mass * y) * (y2 * multiply_add(r2, y2, Batch<float>(-5.0F / 3)));
   }
   Batch<double> operator()(Batch<double> mass, Batch<double> r2) const {
+#ifdef __AVX512F__
+    // y^3 (1 - e)^-1.5, with e = 1 - r2 y^2 below 2^-13. The series leaves out less than 2^-63.
+    using V = Batch<double>;
+    const V y = _mm512_rsqrt14_pd(r2);
+    const V y2 = y * y;
+    const V e = xsimd::fnma(r2, y2, V(1));
+    V series(315.0 / 128);
+    for (const double factor : {35.0 / 16, 15.0 / 8, 1.5, 1.0})
+      series = multiply_add(series, e, V(factor));
+    return (mass * y) * (y2 * series);
+#else
     return mass / (r2 * xsimd::sqrt(r2));
+#endif
   }
 };
 
