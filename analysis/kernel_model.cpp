@@ -61,19 +61,16 @@ std::vector<const Measurement*> kernel_rows_like(const Subject& subject, const C
       ->second;
 }
 
-// Below those sizes, such a variant ran the plain kernel, which has rows of its own.
+// Of one variant. Where it did not screen, it ran the plain kernel, which has rows of its own.
 void keep_screened_sizes(std::vector<const Measurement*>& rows, const Card& card,
                          const Card& recorded) {
-  const auto screens = [](const Measurement* row) { return row->screen_flops > 0; };
-  const auto first = std::ranges::find_if(rows, screens);
-  if (first == rows.end()) return;
-  const Measurement& screened = **first;
-  const bool can = card.profile.card.flops.of(screened.screen_dtype) > 0 &&
-                   recorded.profile.card.flops.of(screened.screen_dtype) > 0 &&
-                   std::ranges::count_if(rows, screens) > 1;
-  std::erase_if(rows, [&](const Measurement* row) {
-    return row->variant == screened.variant && !(can && screens(row));
-  });
+  const auto is_plain = [](const Measurement* row) { return row->screen_flops == 0; };
+  if (std::ranges::all_of(rows, is_plain)) return;
+  std::erase_if(rows, is_plain);
+  const std::string& unit = rows.front()->screen_dtype;
+  if (rows.size() < 2 || card.profile.card.flops.of(unit) == 0 ||
+      recorded.profile.card.flops.of(unit) == 0)
+    rows.clear();
 }
 
 // Straight between the rows on a logarithmic axis of sizes, and constant beyond them.
@@ -96,14 +93,15 @@ std::vector<KernelModel> KernelModel::all_for(const Subject& subject, const Card
   std::vector<const Measurement*> rows = kernel_rows_like(subject, card);
   const Card& recorded = rows.empty() ? reference : card;
   if (rows.empty()) rows = kernel_rows_like(subject, reference);
-  keep_screened_sizes(rows, card, recorded);
 
   std::vector<KernelModel> models;
   while (!rows.empty()) {
     const std::string variant = rows.front()->variant;
     const auto others = std::stable_partition(
         rows.begin(), rows.end(), [&](const Measurement* row) { return row->variant == variant; });
-    models.push_back(KernelModel(subject, card, recorded, {rows.begin(), others}));
+    std::vector<const Measurement*> own(rows.begin(), others);
+    keep_screened_sizes(own, card, recorded);
+    if (!own.empty()) models.push_back(KernelModel(subject, card, recorded, std::move(own)));
     rows.erase(rows.begin(), others);
   }
   return models;

@@ -92,9 +92,10 @@ void Crew::help(int lane) {
 void Crew::help_until_idle(int lane) {
   ++present_;
   for (Waiting waiting; waiting.pause() < idle_s;) {
-    if (!take(lane, lane)) continue;
-    for (int share = size() - 1; share > 0 && is_short_handed(); --share) take(share, lane);
-    waiting = {};
+    bool has_worked = take(lane, lane);
+    for (int share = 1; share < size() && is_short_handed(); ++share)
+      has_worked = take(share, lane) || has_worked;
+    if (has_worked) waiting = {};
   }
   --present_;
 }

@@ -60,9 +60,9 @@ class ThreadPool::Team final : public Workers, public Threads {
       for (Index number = 0; number < tasks; ++number) task(number, 0);
       return;
     }
-    woken_ = true;
+    if (is_at_work_) return run_within_task(tasks, task);
+    const Call call(*this);
     Seats* seats = pool_.seats_.get();
-    if (seats != nullptr) seats->arrange();
     const Index shares = std::min<Index>(tasks, threads_);
     std::atomic<Index> next = 0;
     const auto job = [&next, &task, seats, shares, tasks, schedule](int share, int lane) {
@@ -80,24 +80,53 @@ class ThreadPool::Team final : public Workers, public Threads {
     });
   }
 
-  // Only the leader may arrange the seats, so a task's own tasks go straight to oneTBB.
+  // A library with fewer tasks than threads has each of them hand out more. The idle threads find
+  // those only while they wait in oneTBB.
   void for_each(Index count, Threads::Task task, void* context) override {
-    const auto body = [&](Index number) { task(number, context); };
-    const Workers::Task in_any_lane = [&](Index number, int /*lane*/) { body(number); };
-    if (count == 1 || threads_ == 1) return run(count, Schedule::fixed, in_any_lane);
-    if (lent_) return arena_.execute([&] { tbb::parallel_for(Index{0}, count, body); });
-    lent_ = true;
-    run(count, Schedule::fixed, in_any_lane);
-    lent_ = false;
+    if (count == 1 || count >= threads_ || is_at_work_)
+      return run(count, Schedule::fixed,
+                 [&](Index number, int /*lane*/) { task(number, context); });
+    const Call call(*this);
+    const auto body = [&](Index number) {
+      if (pool_.seats_) pool_.seats_->take(tbb::this_task_arena::current_thread_index());
+      if (number < count) task(number, context);
+    };
+    // A thread that gets no task soon goes to sleep, and then each call pays for waking it.
+    arena_.execute(
+        [&] { tbb::parallel_for(Index{0}, Index{threads_}, body, tbb::static_partitioner{}); });
   }
 
  private:
+  /// Lasts as long as the leader's call.
+  class Call {
+   public:
+    explicit Call(Team& team) : team_(team) {
+      if (team.pool_.seats_) team.pool_.seats_->arrange();
+      team.woken_ = team.is_at_work_ = true;
+    }
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call() { team_.is_at_work_ = false; }
+
+   private:
+    Team& team_;
+  };
+
+  // Isolated, so that a thread that waits here does not become a helper a second time.
+  void run_within_task(Index tasks, const Workers::Task& task) {
+    const auto body = [&](Index number) {
+      task(number, tbb::this_task_arena::current_thread_index());
+    };
+    arena_.execute(
+        [&] { tbb::this_task_arena::isolate([&] { tbb::parallel_for(Index{0}, tasks, body); }); });
+  }
+
   const ThreadPool& pool_;
   int threads_;
   tbb::task_arena arena_;
   std::shared_ptr<Crew> crew_;
   bool woken_ = false;
-  bool lent_ = false;
+  bool is_at_work_ = false;
 };
 
 ThreadPool::ThreadPool(int most_threads)

@@ -50,6 +50,7 @@ class Fitted : public ::testing::Test {
       row.samples_s = {*row.median_s};
     }
     card.rows.insert(card.rows.begin(), screened.begin(), screened.end());
+    std::ranges::stable_sort(card.rows, {}, &Measurement::size);
     fitting.card = fitting.reference = std::make_shared<const Card>(card);
     fitting.structure_of = [](const Measurement& row) {
       return Structure{.items = row.size, .may_screen = row.params == toy.params};

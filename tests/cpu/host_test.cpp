@@ -212,17 +212,18 @@ TEST(ThreadPool, RunsEachTaskOnceAndNeverSharesALane) {
 }
 
 // Helpers leave after a moment, so the pauses make calls meet them as they go.
-TEST(ThreadPool, UsesAllItsThreadsAfterAnyPause) {
-  ThreadPool pool(3);
+TEST(ThreadPool, GivesEachLongTaskAThreadAfterAnyPause) {
+  ThreadPool pool(8);
   for (int pause_us = 0; pause_us < 400; pause_us += 8) {
     std::this_thread::sleep_for(std::chrono::microseconds(pause_us));
     std::atomic<int> begun = 0;
     std::atomic<int> met_the_others = 0;
     const double give_up_s = now_s() + 20;
-    pool.team(3).run(3, Workers::Schedule::fixed, [&](Index /*task*/, int /*lane*/) {
-      for (++begun; begun < 3 && now_s() < give_up_s;) std::this_thread::yield();
-      met_the_others += begun == 3 ? 1 : 0;
-    });
+    pool.team(pause_us % 16 == 0 ? 3 : 8)
+        .run(3, Workers::Schedule::fixed, [&](Index /*task*/, int /*lane*/) {
+          for (++begun; begun < 3 && now_s() < give_up_s;) std::this_thread::yield();
+          met_the_others += begun == 3 ? 1 : 0;
+        });
     ASSERT_EQ(met_the_others, 3) << pause_us;
   }
 }

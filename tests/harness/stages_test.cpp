@@ -49,6 +49,17 @@ TEST(Stages, TheLastStepWritesTheOutputAndTheInputStays) {
   }
 }
 
+TEST(Stages, MayLieWithinEachOther) {
+  cpu::ThreadPool pool(3);
+  StageThreads threads(pool.team(3));
+  Chunk chunk;
+  threads.lend_to(chunk);
+  std::vector<int> calls(8);
+  for (int round = 0; round < 1000; ++round)
+    chunk.stage(2, [&](Index i) { chunk.stage(4, [&](Index j) { ++calls[4 * i + j]; }); });
+  EXPECT_THAT(calls, ::testing::Each(1000));
+}
+
 TEST(Stages, EachThreadTakesPartAndAnExceptionReachesTheCaller) {
   cpu::ThreadPool pool(3);
   StageThreads threads(pool.team(3));

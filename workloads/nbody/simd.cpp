@@ -2,6 +2,7 @@
 #include <breakeven/simd.hpp>
 
 #include <algorithm>
+#include <cfloat>
 
 #include "gravity.hpp"
 
@@ -40,6 +41,8 @@ struct OverCube {
 #ifdef __AVX512F__
     // y^3 (1 - e)^-1.5, with e = 1 - r2 y^2 below 2^-13. The series leaves out less than 2^-63.
     using V = Batch<double>;
+    // Infinity would meet its reciprocal.
+    r2 = xsimd::min(r2, V(DBL_MAX));
     const V y = _mm512_rsqrt14_pd(r2);
     const V y2 = y * y;
     const V e = xsimd::fnma(r2, y2, V(1));
