@@ -27,6 +27,8 @@ include(cmake/modules.cmake)
 
 # All that this machine needs to run: no tests, and only its own instruction set.
 add_custom_target(breakeven_for_this_machine)
+# The part of that which the default run needs.
+add_custom_target(breakeven_for_default_run)
 set(BREAKEVEN_DEFAULT_FOLDER lib/breakeven)
 
 foreach(folder IN ITEMS include base record data common cpu gpu analysis harness report library cli

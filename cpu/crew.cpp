@@ -17,7 +17,7 @@ constexpr double idle_s = 200e-6;
 class Waiting {
  public:
   /// Returns how long the wait has lasted.
-  double pause() {
+  [[nodiscard]] double pause() const {
     const double waited_s = now_s() - start_s_;
     if (waited_s > prompt_s) std::this_thread::yield();
 #ifdef __x86_64__

@@ -38,9 +38,11 @@ target_compile_options(breakeven_harness PRIVATE ${BREAKEVEN_QUICK_COMPILE})
 
 # A file of its own, so that a new commit compiles nothing else again.
 set(commit_header "${CMAKE_CURRENT_BINARY_DIR}/generated/commit_name.hpp")
-add_custom_target(breakeven_commit BYPRODUCTS "${commit_header}" VERBATIM
-                  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
-                          "-DHEADER=${commit_header}" -P "${PROJECT_SOURCE_DIR}/cmake/commit.cmake")
+set(name_commit "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DHEADER=${commit_header}"
+    -P "${PROJECT_SOURCE_DIR}/cmake/commit.cmake")
+# Once now, for tools that read the sources without a build.
+execute_process(COMMAND ${name_commit})
+add_custom_target(breakeven_commit COMMAND ${name_commit} BYPRODUCTS "${commit_header}" VERBATIM)
 add_dependencies(breakeven_harness breakeven_commit)
 set_source_files_properties(runs/commit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)

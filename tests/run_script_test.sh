@@ -45,6 +45,19 @@ build
 expect_no calls '^mamba\|^cmake'
 expect_no err .
 
+# The first default run comes before the rest of the build, and later ones after it.
+tool breakeven
+# shellcheck disable=SC2016
+tool ninja 'mkdir -p "$2/bin" && cat "${0%/*}/breakeven" >"$2/bin/breakeven" && chmod +x "$2/bin/breakeven"'
+ln -s "$(command -v chmod)" "$work/bin"
+for order in 'default_run breakeven run ninja .*this_machine$' 'this_machine breakeven run$'; do
+  : >"$work/calls"
+  PATH=$work/bin "$work/a checkout/run" 2>"$work/err"
+  paste -s -d ' ' "$work/calls" >"$work/out"
+  expect out "$order"
+done
+expect_no calls default_run
+
 fresh_machine
 tool apt-get
 tool sudo '"$@"'
