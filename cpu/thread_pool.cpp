@@ -45,6 +45,15 @@ class ThreadPool::Team final : public Workers, public Threads {
   Team(const ThreadPool& pool, int threads)
       : pool_(pool), threads_(threads), arena_(threads), crew_(std::make_shared<Crew>(threads)) {}
 
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+  // A helper that had yet to come when the program ended would look like a leak. After a fork, or
+  // while a user's own tasks keep oneTBB busy, none comes, so the wait has an end.
+  ~Team() override {
+    const double give_up_s = now_s() + 0.1;
+    while (crew_.use_count() > 1 && now_s() < give_up_s) std::this_thread::yield();
+  }
+
   [[nodiscard]] int count() const override { return threads_; }
   [[nodiscard]] Cores cores() const override {
     // Threads without seats may run on any core.

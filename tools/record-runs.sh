@@ -13,7 +13,9 @@ cd "$(dirname "$0")/.."
 if [[ $("$bin/breakeven" doctor || true) == *OPENBLAS_CORETYPE=SkylakeX* ]]; then export OPENBLAS_CORETYPE=SkylakeX; fi
 
 stage_catalogue() {
-  "$bin/breakeven" run --all --dtype f32,f64 --budget "${BUDGET:-510s}" --out "$out" >/dev/null
+  # Predictions need sizes that fill the card, so the range is named.
+  "$bin/breakeven" run --all --dtype f32,f64 --up-to 512M,heat=128M,kmeans=64M,knn=256M \
+    --budget "${BUDGET:-450s}" --out "$out" >/dev/null
 }
 
 # The README's example. It needs no GPU, and comes after the program was rebuilt with this recording.

@@ -137,7 +137,7 @@ std::optional<Step> StepPlanner::next_in_range(const Rows& rows, const Allotment
   std::erase_if(open, [&](Index size) { return size < reached; });
   if (open.empty()) return std::nullopt;
 
-  const bool matters = !is_selective_ || range_matters(rows, reached);
+  const bool matters = !is_selective_ || manner_.range_was_asked || range_matters(rows, reached);
   const auto obstacle_at = [&](std::size_t place) {
     const Draft least = draft(rows, open[place], Extra::baselines, 0);
     if (!least.too_slow.empty() || least.cost_s <= (matters ? time.most_s : time.own_s))

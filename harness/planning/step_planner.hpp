@@ -13,6 +13,8 @@ namespace breakeven {
 struct Manner {
   /// Slow series then run at every size.
   bool sizes_were_asked = false;
+  /// Even dense work that the GPU has won then goes on to the largest size.
+  bool range_was_asked = false;
   /// Each series then runs at every size.
   bool series_were_asked = false;
   /// Further sizes around the crossings.

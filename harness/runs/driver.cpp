@@ -122,6 +122,7 @@ double RunDriver::effort_s() const {
 // A prediction's range is wider than the doubling sizes leave open, so refining takes a GPU.
 Manner RunDriver::manner(const std::optional<Budget>& budget) const {
   return {.sizes_were_asked = sizes_were_asked_,
+          .range_was_asked = !request_.range.up_to.empty(),
           .series_were_asked = !job_.work.selection.series.empty(),
           .refines = run_.machine.gpu && request_.refines.value_or(!sizes_were_asked_),
           .fair_s = budget ? std::optional(budget->fair_s()) : std::nullopt};

@@ -122,6 +122,14 @@ TEST_F(Planning, DoesNotBorrowTimeForDenseWorkThatTheGpuHasWon) {
   EXPECT_EQ(results.measurements.back().reason, notices::would_add_little());
 }
 
+TEST_F(Planning, BorrowsTimeForSuchWorkIfItsRangeWasAskedFor) {
+  plan_for("nbody");
+  slowness = 0.3;
+  manner.range_was_asked = true;
+  take(Pass::range, Allotment{1, 30, 50});
+  EXPECT_GT(sizes_of(SeriesId::cpu_threads).back(), 16 * kibi);
+}
+
 TEST_F(Planning, FillsInAtTheCrossingFirstAndOnlyWithSeriesThatCanWin) {
   take(Pass::range, ample);
   const std::vector<Index> sizes = column(take(Pass::fill, ample), &Step::size);
