@@ -63,21 +63,30 @@ void add_fastest(CloseRows& close, const Rows& rows, const RowFilter& side) {
   }
 }
 
+void add_between_turns(std::vector<Index>& sizes, const std::vector<SamplePair>& pairs,
+                       const std::vector<Index>& open) {
+  for (std::size_t i = 1; i < pairs.size(); ++i) {
+    const auto first = std::ranges::upper_bound(open, static_cast<Index>(pairs[i - 1].size));
+    const auto end = std::ranges::lower_bound(open, static_cast<Index>(pairs[i].size));
+    if (first < end && winner_of(pairs[i - 1]) != winner_of(pairs[i]))
+      sizes.push_back(first[(end - first) / 2]);
+  }
+}
+
 }  // namespace
 
 std::vector<Index> sizes_between_turns(const Rows& rows, const std::vector<Index>& open) {
   std::vector<Index> sizes;
   for (const auto baseline : {on_cpu, is_serial}) {
-    for (const Scenario* scenario : warm_scenarios()) {
-      const std::vector<SamplePair> pairs = rows.pairs(baseline, scenario->allows);
-      for (std::size_t i = 1; i < pairs.size(); ++i) {
-        const auto first = std::ranges::upper_bound(open, static_cast<Index>(pairs[i - 1].size));
-        const auto end = std::ranges::lower_bound(open, static_cast<Index>(pairs[i].size));
-        if (first < end && winner_of(pairs[i - 1]) != winner_of(pairs[i]))
-          sizes.push_back(first[(end - first) / 2]);
-      }
-    }
+    for (const Scenario* scenario : warm_scenarios())
+      add_between_turns(sizes, rows.pairs(baseline, scenario->allows), open);
   }
+  return sizes;
+}
+
+std::vector<Index> sizes_between_headline_turns(const Rows& rows, const std::vector<Index>& open) {
+  std::vector<Index> sizes;
+  add_between_turns(sizes, rows.pairs(on_cpu, end_to_end().allows), open);
   return sizes;
 }
 

@@ -11,6 +11,8 @@ namespace breakeven {
 /// Wherever the winner changes from one measured size to the next: the middle one of the sizes in
 /// `open` between those two. `open` ascends.
 std::vector<Index> sizes_between_turns(const Rows& rows, const std::vector<Index>& open);
+/// Only those of the end-to-end verdict.
+std::vector<Index> sizes_between_headline_turns(const Rows& rows, const std::vector<Index>& open);
 
 /// Unmeasured sizes around the crossings. They come from a fixed grid with four steps to each
 /// doubling, so that runs and scenarios share them.

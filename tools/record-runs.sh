@@ -15,7 +15,7 @@ if [[ $("$bin/breakeven" doctor || true) == *OPENBLAS_CORETYPE=SkylakeX* ]]; the
 stage_catalogue() {
   # Predictions need sizes that fill the card, so the range is named.
   "$bin/breakeven" run --all --dtype f32,f64 --up-to 512M,heat=128M,kmeans=64M,knn=256M \
-    --budget "${BUDGET:-450s}" --out "$out" >/dev/null
+    --set pairwise.dim=128,512 --budget "${BUDGET:-460s}" --out "$out" >/dev/null
 }
 
 # The README's example. It needs no GPU, and comes after the program was rebuilt with this recording.

@@ -198,6 +198,13 @@ std::optional<Step> StepPlanner::next_in_fill(const Rows& rows,
 
 std::optional<Step> StepPlanner::next_repeat(const Rows& rows,
                                              const std::optional<Allotment>& time) const {
+  // An earlier repeat may have moved the crossing into a stride that was never filled.
+  for (const Index size : sizes_between_headline_turns(rows, open_sizes(rows))) {
+    Draft drafted = draft(rows, size, Extra::baselines, 0);
+    if (!drafted.too_slow.empty() || (time && drafted.cost_s > time->most_s)) continue;
+    drafted.step.allowance_s = allowance_s(size, true);
+    return drafted.step;
+  }
   for (const CloseRows& close : rows_worth_repeating(rows)) {
     if (tried_.contains(close.size)) continue;
     Step step{.size = close.size, .is_repeat = true};

@@ -45,7 +45,7 @@ class Cards : public ::testing::Test {
 };
 
 TEST_F(Cards, WithoutAGpuARunSaysWhyAndPutsTheUsualOneIntoThisComputer) {
-  const Ending ending = run("distance --sizes 512,1000");
+  const Ending ending = run("distance --sizes 256,1000");
   const breakeven::Run results = sandbox.results();
   EXPECT_THAT(ending.err, HasSubstr(english(results.machine.no_gpu_reason)));
   EXPECT_THAT(ending.out, AllOf(HasSubstr("* Recorded on another machine"),
@@ -78,7 +78,7 @@ TEST_F(Cards, EveryWorkloadHasVerdictsInAnotherTypeAndAtARoundSize) {
 }
 
 TEST_F(Cards, ANamedDefaultIsTheRecordedProblem) {
-  run("sum --sizes 512 --set block=128,256 --no-one-shot");
+  run("sum --sizes 256 --set block=128,256 --no-one-shot");
   EXPECT_THAT(column(rows_of(sandbox.results(), "gpu/pinned"), &Measurement::source),
               ElementsAre(Origin::predicted, Origin::recorded));
 }

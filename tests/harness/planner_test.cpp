@@ -141,6 +141,18 @@ TEST_F(Planning, FillsInAtTheCrossingFirstAndOnlyWithSeriesThatCanWin) {
               100);
 }
 
+TEST_F(Planning, FillsAStrideIntoWhichTheHeadlineHasMoved) {
+  take(Pass::range, ample);
+  for (Measurement& row : results.measurements) {
+    if (row.series != SeriesId::gpu_staged || row.size < 64 * mebi) continue;
+    row.median_s = 1e-4;
+    row.samples_s.assign(9, 1e-4);
+  }
+  ASSERT_THAT(sizes_of(SeriesId::cpu_threads), Not(Contains(32 * mebi)));
+  take(Pass::repeat, ample);
+  EXPECT_THAT(sizes_of(SeriesId::cpu_threads), Contains(32 * mebi));
+}
+
 TEST_F(Planning, RepeatsOnlyTheRowsThatDecideACrossing) {
   take(Pass::range, ample);
   take(Pass::fill, ample);
