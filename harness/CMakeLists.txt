@@ -42,7 +42,8 @@ set(name_commit "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DHEADER=${
     -P "${PROJECT_SOURCE_DIR}/cmake/commit.cmake")
 # Once now, for tools that read the sources without a build.
 execute_process(COMMAND ${name_commit})
-add_custom_target(breakeven_commit COMMAND ${name_commit} BYPRODUCTS "${commit_header}" VERBATIM)
+add_custom_target(breakeven_commit COMMAND ${name_commit} BYPRODUCTS "${commit_header}" VERBATIM
+                  COMMENT "Re-checking the commit")
 add_dependencies(breakeven_harness breakeven_commit)
 set_source_files_properties(runs/commit.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                             SKIP_PRECOMPILE_HEADERS ON)
