@@ -11,6 +11,8 @@ from numba import prange
 from peers.peer import Array, Function, Kept, Peer
 from peers.problems import Params
 
+_TILE = 1024
+
 
 def compiled(loop: Function) -> Function:
     fast: Function = numba.njit(parallel=True, fastmath=True, error_model="numpy")(loop)
@@ -112,6 +114,36 @@ def mandelbrot(params: Params) -> Function:
     return lambda like: fast(((np.arange(side) + 0.5) * 3 / side - 1.5).astype(like.dtype))
 
 
+def _horner(terms: Array, constant: float, takes_x: bool) -> Function:
+    """y = y x + term for each term, from y = `constant`. Without `takes_x`, x and it swap.
+
+    A tile of elements takes each step together, so that Numba can vectorise across them.
+    """
+
+    def loop(x: Array, y: Array, added: Array) -> Array:
+        fixed = x.dtype.type(constant)
+        for tile in prange(-(-len(x) // _TILE)):
+            given, made = x[tile * _TILE :][:_TILE], y[tile * _TILE :][:_TILE]
+            for i in range(len(made)):
+                made[i] = fixed if takes_x else given[i]
+            for term in added:
+                for i in range(len(made)):
+                    made[i] = made[i] * (given[i] if takes_x else fixed) + term
+        return y
+
+    fast, result = compiled(loop), Kept()
+    return lambda x: fast(x, result(lambda: np.empty_like(x)), terms.astype(x.dtype))
+
+
+def chain(params: Params) -> Function:
+    return _horner(np.full(int(params["steps"]), 2**-9), 1 - 2**-10, takes_x=False)
+
+
+def poly(params: Params) -> Function:
+    k = np.arange(1, int(params["degree"]) + 1)
+    return _horner((-1) ** k * (1 + k % 8) / 8, 1 / 8, takes_x=True)
+
+
 def peer(threads: int) -> Peer:
     numba.set_num_threads(min(threads, numba.config.NUMBA_NUM_THREADS))
     return Peer(
@@ -119,6 +151,8 @@ def peer(threads: int) -> Peer:
         str(numba.__version__),
         {
             "distance": distance,
+            "chain": chain,
+            "poly": poly,
             "heat": heat,
             "histogram": histogram,
             "nbody": nbody,

@@ -75,3 +75,5 @@ stage_past_2_31() {
 
 if [[ $# == 0 ]]; then set -- catalogue choosing probe limits peers mkl repeatability tests past_2_31; fi
 for stage in "$@"; do "stage_$stage"; done
+# `breakeven report` makes them again.
+rm -f "$out/report.html" "$out/limits/report.html"
