@@ -28,22 +28,13 @@ struct Operands {
 
 /// The same for a CPU thread, which may have only some of the columns of B and C.
 template <class T>
-struct OwnColumns {
-  explicit OwnColumns(const Chunk& chunk)
-      : a(chunk.in<T>("a")),
-        b(chunk.in<T>("b") + chunk.first_column()),
-        c(chunk.out<T>("c") + chunk.first_column()),
-        rows(chunk.items),
-        inner(chunk.value<Index>("inner")),
-        columns(chunk.end_column() - chunk.first_column()),
-        stride(chunk.problem->shared_columns) {}
+struct OwnColumns : Operands<T> {
+  explicit OwnColumns(const Chunk& chunk) : Operands<T>(chunk), stride(this->columns) {
+    this->b += chunk.first_column();
+    this->c += chunk.first_column();
+    this->columns = chunk.end_column() - chunk.first_column();
+  }
 
-  const T* a;
-  const T* b;
-  T* c;
-  Index rows;
-  Index inner;
-  Index columns;
   /// From one row of B or C to the next.
   Index stride;
 };

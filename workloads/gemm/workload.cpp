@@ -9,7 +9,9 @@ using namespace breakeven;
 // stores of C.
 template <class T, bool absolute>
 void multiply(const Chunk& chunk) {
-  const auto [a, b, c, rows, inner, columns, stride] = gemm::OwnColumns<T>(chunk);
+  const gemm::OwnColumns<T> own_columns(chunk);
+  const auto [a, b, c, rows, inner, columns] = static_cast<const gemm::Operands<T>&>(own_columns);
+  const Index stride = own_columns.stride;
   const auto times = [](T x, T y) { return absolute ? std::abs(x * y) : x * y; };
   for (Index i = 0; i < rows; ++i) {
     T* to = c + i * stride;
