@@ -37,7 +37,10 @@ struct NotedChooser : Chooser {
 struct Prepared {
   std::vector<Index> signature;
   Choice choice;
+  Type dtype = Type::f32;
   bool on_gpu = false;
+  // The results chose a CPU library, which sees the shapes only when it is called.
+  bool may_refuse = false;
   bool takes_turn = false;
   std::unique_ptr<LoadedProblem> loaded;
   std::unique_ptr<Series> series;
@@ -135,7 +138,14 @@ class Runner::State {
   }
 
   Choice call_in_turn(std::unique_ptr<Prepared> prepared, const Arguments& arguments) {
-    prepared->call(arguments);
+    try {
+      prepared->call(arguments);
+    } catch (const Unavailable& error) {
+      if (!prepared->may_refuse) throw;
+      prepared->choice = fallback_from(prepared->choice, error);
+      make_series(*prepared, nullptr);
+      prepared->call(arguments);
+    }
     const Choice choice = prepared->choice;
     // What stays on the device is uploaded while preparing, and offsets decide how much room a
     // chunk has there. The caller may change both.
@@ -198,41 +208,46 @@ class Runner::State {
     const NotedChooser* chooser = fixed_ != nullptr ? nullptr : chooser_for(subject, source.pinned);
     auto prepared = std::make_unique<Prepared>();
     prepared->signature = arguments.signature();
+    prepared->dtype = request.dtype;
     prepared->choice = choice_by(chooser, fit.size);
     prepared->loaded =
         std::make_unique<LoadedProblem>(process_.processors(), workload, request, source);
     try {
-      make_series(*prepared, request.dtype, chooser != nullptr ? chooser->at(fit.size) : nullptr);
+      make_series(*prepared, chooser != nullptr ? chooser->at(fit.size) : nullptr);
     } catch (const Unavailable& error) {
       if (fixed_ != nullptr) throw;
-      const std::string note =
-          fmt::format("{} cannot run, since {}", prepared->choice.series, error.what());
-      prepared->choice = {fallback_->name, *notes_.insert(note).first};
+      prepared->choice = fallback_from(prepared->choice, error);
       // The first may hold memory of the GPU's, which only a call that takes its turn may give
       // back.
       prepared->loaded =
           std::make_unique<LoadedProblem>(process_.processors(), workload, request, source);
-      make_series(*prepared, request.dtype, nullptr);
+      make_series(*prepared, nullptr);
     }
     return prepared;
   }
 
-  void make_series(Prepared& prepared, Type dtype, const Measurement* row) {
+  Choice fallback_from(const Choice& choice, const Unavailable& error) {
+    const std::string note = fmt::format("{} cannot run, since {}", choice.series, error.what());
+    return {fallback_->name, *notes_.insert(note).first};
+  }
+
+  void make_series(Prepared& prepared, const Measurement* row) {
     LoadedProblem& loaded = *prepared.loaded;
     const SeriesInfo& series =
         row != nullptr ? info_of(row->series) : *(fixed_ != nullptr ? fixed_ : fallback_);
     prepared.on_gpu = series.side != Side::cpu;
     if (prepared.on_gpu)
       process_.require_gpu(row != nullptr ? gpu_name_of(computer_of(*results_, *row).machine) : "");
-    const Implementation implementation =
-        implementation_for(entry_, dtype, {.series = {series.id}, .isas = {process_.host().isa}},
-                           row != nullptr ? row->variant : "", process_.processors());
+    const Implementation implementation = implementation_for(
+        entry_, prepared.dtype, {.series = {series.id}, .isas = {process_.host().isa}},
+        row != nullptr ? row->variant : "", process_.processors());
     Tuning tuning =
         row != nullptr
             ? row->tuning
             : search_space(implementation, loaded.workspace(), process_.host()).starts.front();
     if (row == nullptr && !prepared.on_gpu && is_brief(loaded.problem())) tuning.threads = 1;
     prepared.series = implementation.make(loaded, tuning);
+    prepared.may_refuse = row != nullptr && series.id == SeriesId::cpu_library;
     prepared.takes_turn =
         prepared.on_gpu || series.kernel == KernelKind::library || tuning.threads > 1;
   }

@@ -118,7 +118,9 @@ Computation::Route Computation::compute() {
   if (std::holds_alternative<std::monostate>(request_.on))
     why = choose_series(request_.results, chosen);
   Measurement row = computed_row(chosen, watch);
-  if (row.status == Status::skipped && chosen.work.selection.series != job_.work.selection.series) {
+  const bool has_moved = chosen.work.selection.series != job_.work.selection.series ||
+                         chosen.call.variant != job_.call.variant;
+  if (row.status == Status::skipped && has_moved) {
     why = notices::series_cannot_run(row.series_name(), row.reason);
     row = computed_row(job_, watch);
   }

@@ -14,6 +14,19 @@ void check(long status) {
   if (status != 0) throw Unavailable(mkl::function<char*(long)>("DftiErrorMessage")(status));
 }
 
+// In f64, MKL 2025 and 2026 are off by up to a thousand roundings at a length such as 34 or 129,
+// which is neither prime nor made of factors up to 13. That is outside the workload's bound.
+void require_full_accuracy(Index length) {
+  constexpr Index largest_safe_factor = 13;
+  Index rest = length;
+  for (Index factor = 2; factor * factor <= rest; ++factor) {
+    while (rest % factor == 0 && rest > factor) rest /= factor;
+  }
+  // What is left is the largest prime factor.
+  if (rest > largest_safe_factor && rest < length)
+    throw Unavailable("in f64, MKL loses digits at multiples of a prime above 13");
+}
+
 class Plan {
  public:
   Plan(const Chunk& chunk, int precision) {
@@ -39,6 +52,10 @@ class Plan {
 
 template <class T>
 void transform(const Chunk& chunk) {
+  if constexpr (std::is_same_v<T, double>) {
+    require_full_accuracy(chunk.items);
+    require_full_accuracy(chunk.value<Index>("width"));
+  }
   const mkl::ThreadCount threads(chunk.threads);
   chunk.state<Plan>(chunk, std::is_same_v<T, float> ? dfti_single : dfti_double)
       .run(chunk.in<T>("x"), chunk.out<T>("y"));
