@@ -36,9 +36,15 @@ stage_limits() {
   python3 tools/shares.py "$out/limits/results.json" >"$out/limits/shares.md"
 }
 
-# On the machine that ran `limits`.
+# At about 256 MiB, since `compare` copies and checks every array many times.
 stage_peers() {
-  python3 -m peers "$out/limits/results.json" >"$out/limits/peers.md"
+  local folder
+  folder=$(mktemp -d)
+  "$bin/breakeven" run --all --from 256M --up-to 256M,kmeans=64M --set distance.dim=2,128 \
+    --set spmv.pattern=stencil,random --no-refine --no-probe --no-one-shot --repeat 9 --out "$folder" \
+    --series cpu/threads,cpu/library,gpu/resident,gpu/pageable,gpu/staged,gpu/pinned,gpu/streams,gpu/zero-copy >/dev/null
+  python3 -m peers "$folder/results.json" >"$out/peers.md"
+  rm -r "$folder"
 }
 
 stage_mkl() {
