@@ -16,7 +16,7 @@ double kernel_time_s(const Sides& sides, std::size_t step) {
   const Measurement& row = sides.gpu(step);
   // Work that does not fit the card has no row for its kernel, and a prediction has no phases.
   if (const Model model(sides.computer()); row.source == Origin::predicted && model.knows_gpu())
-    return model.kernel_s(work_of(row));
+    return model.kernels_s(row);
   return row.phases && row.tuning.mapped == Mapped::none ? row.phases->kernel_s : 0;
 }
 

@@ -234,15 +234,8 @@ class Fitter {
 
   [[nodiscard]] Ranged kernel_time(const KernelModel* kernel, const Measurement& own,
                                    const Case& one) const {
-    // Without a recording, each step is taken to be a launch and a pass over all data.
-    const auto steps = static_cast<double>(std::max<Index>(1, own.steps));
-    Work step = one.work;
-    step.flops /= steps;
-    const auto modelled_s = [&](Efficiency efficiency) {
-      return model_.repeated_s(model_.kernel_s(step, efficiency), steps, steps);
-    };
-    Ranged once = kernel == nullptr ? Ranged{model_.kernel_s(one.work, at_best), modelled_s({}),
-                                             modelled_s(at_worst)}
+    Ranged once = kernel == nullptr ? Ranged{model_.kernel_s(one.work, at_best),
+                                             model_.kernels_s(own), model_.kernels_s(own, at_worst)}
                                     : kernel->at(own.size, one.work, one.structure.has_own_values);
     // No doubt takes a kernel past the card's limits.
     Work binding = one.work;

@@ -90,6 +90,16 @@ Work work_of(const Measurement& row) {
           static_cast<double>(row.download_bytes)};
 }
 
+double steps_of(const Measurement& row) {
+  return static_cast<double>(std::max<Index>(1, row.steps));
+}
+
+Work step_of(const Measurement& row) {
+  Work step = work_of(row);
+  step.flops /= steps_of(row);
+  return step;
+}
+
 Model::Model(const Computer& computer)
     : cpu_(computer.profile.host),
       card_(computer.gpu_profile().card),
@@ -117,6 +127,10 @@ double Model::kernel_s(const Work& work, Efficiency efficiency) const {
   return std::max(memory_s(card_.memory, work) / efficiency.memory,
                   least_kernel_s(card_) +
                       work.flops / (efficiency.arithmetic * card_.flops.assumed_for(work.dtype)));
+}
+
+double Model::kernels_s(const Measurement& row, Efficiency efficiency) const {
+  return repeated_s(kernel_s(step_of(row), efficiency), steps_of(row), steps_of(row));
 }
 
 // The host enqueues the next launch while a kernel runs, so the slower of the two sets the pace.

@@ -31,6 +31,10 @@ struct Work {
 
 /// The counts of a row that moves data.
 Work work_of(const Measurement& row);
+/// At least one.
+double steps_of(const Measurement& row);
+/// The counts of one of those steps, which is taken to be a pass over all data.
+Work step_of(const Measurement& row);
 
 /// What any kernel takes, however little it does.
 double least_kernel_s(const CardProfile& card);
@@ -77,6 +81,8 @@ class Model {
   [[nodiscard]] double cpu_s(const Work& work, Efficiency efficiency = {}) const;
   /// From the counts alone.
   [[nodiscard]] double kernel_s(const Work& work, Efficiency efficiency = {}) const;
+  /// The same for a row, with a launch for each of its steps.
+  [[nodiscard]] double kernels_s(const Measurement& row, Efficiency efficiency = {}) const;
   /// The time of so many launches, in which a kernel of `one_pass_s` runs so many times in all.
   [[nodiscard]] double repeated_s(double one_pass_s, double launches, double passes) const;
 

@@ -31,9 +31,10 @@ std::vector<ModelPoint> model_points(const Run& run, const Rows& rows) {
     const Measurement* gpu = rows.fastest_at(size, end_to_end().allows);
     if (cpu == nullptr || gpu == nullptr || gpu->source != Origin::measured) continue;
     Work work = work_of(*gpu);
-    work.rereads = reads_again;
-    points.push_back({size, time_of(*cpu), time_of(*gpu), model.cpu_s(work),
-                      model.gpu(work, model.kernel_s(work)).end_to_end_s()});
+    work.rereads = reads_again || gpu->steps > 1;
+    points.push_back({size, time_of(*cpu), time_of(*gpu),
+                      steps_of(*gpu) * model.cpu_s(step_of(*gpu)),
+                      model.gpu(work, model.kernels_s(*gpu)).end_to_end_s()});
   }
   return points;
 }

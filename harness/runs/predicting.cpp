@@ -135,7 +135,7 @@ void add_rows_of(const SweepPlan& plan, const Run* saved, Run& run) {
       run.measurements.back().node = 0;
     } else {
       Measurement& row = run.measurements.emplace_back(row_of(SeriesId::cpu_threads));
-      set_time(row, predicted_cpu_time(computer_of(run), work_of(row), 1));
+      set_time(row, predicted_cpu_time(computer_of(run), step_of(row), steps_of(row)));
     }
     for (const SeriesId series : gpu_series) run.measurements.push_back(row_of(series));
   }

@@ -72,6 +72,24 @@ TEST(CostModel, SeesRereadingThatHasLevelledOffButNotInConstantsOrAFixedOutput) 
   EXPECT_FALSE(taken_to_reread(6000, 0, 0));
 }
 
+TEST(CostModel, CountsAPassAndALaunchForEachStep) {
+  breakeven::Run results = round_machine();
+  for (const char* series : {"cpu/simd", "gpu/pageable"})
+    add_series(results, series, [](double n) { return n; });
+  const auto points_with = [&](Index steps) {
+    for (Measurement& row : results.measurements) {
+      row.flops = 0;
+      row.steps = steps;
+    }
+    return model_points(results, Rows(results, toy));
+  };
+  const std::vector<ModelPoint> once = points_with(0);
+  const std::vector<ModelPoint> repeated = points_with(100);
+  EXPECT_DOUBLE_EQ(repeated.back().predicted_cpu_s, 100 * once.back().predicted_cpu_s);
+  EXPECT_GT(repeated.front().predicted_gpu_s, 99 * results.profile.card.launch_in_chain_s);
+  EXPECT_LT(once.front().predicted_gpu_s, 99 * results.profile.card.launch_in_chain_s);
+}
+
 TEST(CostModel, ItsErrorIsAMedianOverTheSizes) {
   // The size; the CPU's and the GPU's times; and the same as predicted. The second names the wrong
   // winner.
