@@ -32,19 +32,28 @@ stage_chapter() {
 stage_limits() {
   "$bin/breakeven" run --all --from 2G --up-to 2G,pairwise=256M,knn=128M,poly=512M,fft=256M,kmeans=64M,sort=512M,spmv=512M,sobel=256M \
     --set distance.dim=2,128 --set poly.degree=512 --set spmv.pattern=stencil,random,skewed --no-refine --repeat 5 \
-    --series cpu/threads,cpu/library,gpu/kernel,gpu/resident,gpu/staged,gpu/pinned --out "$out/limits" >/dev/null
+    --series cpu/threads,cpu/library,gpu/kernel --out "$out/limits" >/dev/null
   python3 tools/shares.py "$out/limits/results.json" >"$out/limits/shares.md"
 }
 
 # At about 256 MiB, since `compare` copies and checks every array many times.
-stage_peers() {
+peers_of() {
   local folder
   folder=$(mktemp -d)
-  "$bin/breakeven" run --all --from 256M --up-to 256M,kmeans=64M --set distance.dim=2,128 \
-    --set spmv.pattern=stencil,random --no-refine --no-probe --no-one-shot --repeat 9 --out "$folder" \
+  "$bin/breakeven" run "$@" --from 256M --no-refine --no-probe --no-one-shot --repeat 9 --out "$folder" \
     --series cpu/threads,cpu/library,gpu/resident,gpu/pageable,gpu/staged,gpu/pinned,gpu/streams,gpu/zero-copy >/dev/null
-  python3 -m peers "$folder/results.json" >"$out/peers.md"
+  python3 -m peers "$folder/results.json"
   rm -r "$folder"
+}
+
+# In two parts, which together take over ten minutes.
+stage_peers_1() {
+  peers_of fft gemm mandelbrot nbody sort distance kmeans knn pairwise add axpy blackscholes blur chain heat poly \
+    sobel dot histogram minmax --up-to 256M,kmeans=64M --set distance.dim=2,128 >"$out/peers-1.md"
+}
+
+stage_peers_2() {
+  peers_of montecarlo scan spmv sum --up-to 256M --set spmv.pattern=stencil,random >"$out/peers-2.md"
 }
 
 stage_mkl() {
@@ -79,7 +88,7 @@ stage_past_2_31() {
   tests/past_2_31.sh "$bin/breakeven" 3 >"$out/past-2-31.txt"
 }
 
-if [[ $# == 0 ]]; then set -- catalogue choosing probe limits peers mkl repeatability tests past_2_31; fi
+if [[ $# == 0 ]]; then set -- catalogue choosing probe limits peers_1 peers_2 mkl repeatability tests past_2_31; fi
 for stage in "$@"; do "stage_$stage"; done
 # `breakeven report` makes them again.
 rm -f "$out/report.html" "$out/limits/report.html"
