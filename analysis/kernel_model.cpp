@@ -62,12 +62,19 @@ std::vector<const Measurement*> kernel_rows_like(const Subject& subject, const C
 }
 
 // Of one variant. Where it did not screen, it ran the plain kernel, which has rows of its own.
+// One screened size shows no slope, so the size before it is then kept too: the screen takes over
+// where the two kernels are about level.
 void keep_screened_sizes(std::vector<const Measurement*>& rows, const Card& card,
                          const Card& recorded) {
   const auto is_plain = [](const Measurement* row) { return row->screen_flops == 0; };
-  if (std::ranges::all_of(rows, is_plain)) return;
-  std::erase_if(rows, is_plain);
-  const std::string& unit = rows.front()->screen_dtype;
+  const auto screened = std::ssize(rows) - std::ranges::count_if(rows, is_plain);
+  if (screened == 0) return;
+  std::ranges::stable_sort(rows, {}, &Measurement::size);
+  if (screened == 1 && rows.size() > 1 && !is_plain(rows.back()))
+    rows.erase(rows.begin(), rows.end() - 2);
+  else
+    std::erase_if(rows, is_plain);
+  const std::string& unit = rows.back()->screen_dtype;
   if (rows.size() < 2 || card.profile.card.flops.of(unit) == 0 ||
       recorded.profile.card.flops.of(unit) == 0)
     rows.clear();

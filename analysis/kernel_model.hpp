@@ -28,7 +28,7 @@ class KernelModel {
   /// Gives a row the variant's name, and its screen.
   void describe(Measurement& row) const;
   /// Then it goes only by the sizes at which the recorded kernel did so.
-  [[nodiscard]] bool screens() const { return rows_.front()->screen_flops > 0; }
+  [[nodiscard]] bool screens() const { return rows_.back()->screen_flops > 0; }
   /// `has_other_values`: the time depends on the data, which is not what was recorded.
   [[nodiscard]] Ranged at(Index size, const Work& work, bool has_other_values) const;
 

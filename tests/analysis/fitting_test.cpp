@@ -128,6 +128,19 @@ TEST_F(Fitted, AScreenFollowsTheTensorCoresAndNeedsThem) {
             "plain");
 }
 
+TEST_F(Fitted, AScreenThatWasRecordedAtOneSizeStillCounts) {
+  record_screen();
+  Card card = *fitting.card;
+  // The kernels are level at 32K items, and the screen has a fifth of the plain time at 1M.
+  std::erase_if(card.rows,
+                [](const Measurement& row) { return row.size > 1 << 15 && row.size != 1 << 20; });
+  fitting.card = fitting.reference = std::make_shared<const Card>(card);
+  const Measurement row = row_for(SeriesId::gpu_resident, 1 << 19);
+  EXPECT_EQ(row.variant, "screened");
+  EXPECT_GT(time_of(row), 0.4e-9 * (1 << 19));
+  EXPECT_LT(time_of(row), 0.4e-9 * (1 << 20));
+}
+
 TEST_F(Fitted, AUsersValuesNeverPassForTheRecordedOnes) {
   fitting.structure_of = [](const Measurement& row) {
     return Structure{.items = row.size, .has_own_values = true};
