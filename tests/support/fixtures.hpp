@@ -81,4 +81,9 @@ std::vector<Value> column(const std::vector<Item>& items, Value Owner::*field) {
   return values;
 }
 
+/// Where MKL is installed, its fft declines some lengths. tests/python/test_mkl.py checks which.
+inline bool mkl_declined(const Measurement& row) {
+  return row.status == Status::skipped && english(row.reason).starts_with("in f64, MKL loses");
+}
+
 }  // namespace breakeven::testing

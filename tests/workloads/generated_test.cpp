@@ -91,7 +91,7 @@ TEST_P(Generated, AgreesWithTheReference) {
       const Measurement row = check_implementation(loaded, chosen[c], check);
       if (row.status == Status::skipped && !can_be_cut && info_of(row.series).has(knob::streams))
         continue;
-      if (row.reason.is(notices::has_one_step)) continue;
+      if (row.reason.is(notices::has_one_step) || mkl_declined(row)) continue;
       if (row.series == SeriesId::cpu_openmp && !loaded.problem().uncuttable.empty() &&
           !loaded.problem().stages)
         continue;

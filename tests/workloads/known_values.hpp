@@ -51,7 +51,7 @@ class KnownValues : public DeviceTest {
           !problem.uncuttable.empty() && row.status == Status::skipped &&
           (info_of(row.series).has(knob::streams) || row.series == SeriesId::cpu_openmp);
       EXPECT_TRUE(row.status == Status::ok || row.reason.is(notices::too_few_items) ||
-                  row.reason.is(notices::has_one_step) || needs_cuts)
+                  row.reason.is(notices::has_one_step) || needs_cuts || mkl_declined(row))
           << row.reason;
     }
     // Uncuttable work has no gpu/zero-copy.
