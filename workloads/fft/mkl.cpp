@@ -31,6 +31,11 @@ class Plan {
  public:
   Plan(const Chunk& chunk, int precision) {
     const long extents[] = {chunk.items, chunk.value<long>("width")};
+    if (precision == dfti_double) {
+      for (const long extent : extents) require_full_accuracy(extent);
+    }
+    const mkl::ThreadCount threads(chunk.threads);
+    forward_ = mkl::function<Forward>("DftiComputeForward");
     void* made = nullptr;
     check(mkl::function<long(void**, int, int, long, ...)>("DftiCreateDescriptor")(
         &made, precision, dfti_complex, 2, extents));
@@ -46,19 +51,15 @@ class Plan {
  private:
   using Forward = long(void*, const void*, ...);
 
-  Forward* forward_ = mkl::function<Forward>("DftiComputeForward");
+  Forward* forward_ = nullptr;
   std::shared_ptr<void> descriptor_;
 };
 
 template <class T>
 void transform(const Chunk& chunk) {
-  if constexpr (std::is_same_v<T, double>) {
-    require_full_accuracy(chunk.items);
-    require_full_accuracy(chunk.value<Index>("width"));
-  }
+  const Plan& plan = chunk.state<Plan>(chunk, std::is_same_v<T, float> ? dfti_single : dfti_double);
   const mkl::ThreadCount threads(chunk.threads);
-  chunk.state<Plan>(chunk, std::is_same_v<T, float> ? dfti_single : dfti_double)
-      .run(chunk.in<T>("x"), chunk.out<T>("y"));
+  plan.run(chunk.in<T>("x"), chunk.out<T>("y"));
 }
 
 }  // namespace
