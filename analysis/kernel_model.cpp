@@ -93,6 +93,17 @@ double at_size(const std::vector<const Measurement*>& rows, Index size,
   return std::lerp(value(below), value(**above), over_below(size) / over_below((*above)->size));
 }
 
+// How far it is to the nearer of the rows around a size. Between them, the data may outgrow a
+// cache or the kernel may take a second pass, at a size that they do not show.
+double doublings_into_gap(const std::vector<const Measurement*>& rows, Index size) {
+  const auto above = std::ranges::lower_bound(rows, size, {}, &Measurement::size);
+  if (above == rows.begin() || above == rows.end()) return 0;
+  const auto doublings = [](Index from, Index to) {
+    return std::log2(static_cast<double>(to) / static_cast<double>(from));
+  };
+  return std::min(doublings(above[-1]->size, size), doublings(size, (*above)->size));
+}
+
 }  // namespace
 
 std::vector<KernelModel> KernelModel::all_for(const Subject& subject, const Card& card,
@@ -197,9 +208,12 @@ double KernelModel::flowing_s(const Card& card, const Work& work) const {
 Ranged KernelModel::at(Index size, const Work& work, bool has_other_values) const {
   const auto net_s = [&](const Measurement& row) { return std::max(0.0, time_of(row) - fixed_s_); };
   const auto flow_s = [&](const Measurement& row) { return flowing_s(recorded_, work_of(row)); };
-  double waiting_s = at_size(rows_, size, [&](const Measurement& row) {
-    return std::sqrt(std::max(0.0, net_s(row) * net_s(row) - flow_s(row) * flow_s(row)));
+  // As a power of the size, since an item's steps may grow with it, and rows may lie far apart.
+  const double log_unfilled = at_size(rows_, size, [&](const Measurement& row) {
+    return std::log(fixed_s_ +
+                    std::sqrt(std::max(0.0, net_s(row) * net_s(row) - flow_s(row) * flow_s(row))));
   });
+  double waiting_s = std::max(0.0, std::exp(log_unfilled) - fixed_s_);
   if (has_other_params_ && waiting_s > fixed_s_) {
     const Index near_size = std::clamp(size, rows_.front()->size, rows_.back()->size);
     const double recorded_operations =
@@ -222,9 +236,9 @@ Ranged KernelModel::at(Index size, const Work& work, bool has_other_values) cons
       fixed_s_ + std::hypot(waiting_s, (has_other_params_ || has_other_type_ ? 1 : share) *
                                            flowing_s(card_, work));
 
-  const double doubt =
-      std::hypot(std::hypot(size_doubt, is_same_card ? 0 : card_doubt),
-                 has_other_params_ ? params_doubt : 0, has_other_type_ ? type_doubt : 0);
+  const double doubt = std::hypot(
+      std::hypot(size_doubt * (1 + doublings_into_gap(rows_, size)), is_same_card ? 0 : card_doubt),
+      has_other_params_ ? params_doubt : 0, has_other_type_ ? type_doubt : 0);
   const double factor = std::exp(std::hypot(doubt, has_other_values ? values_doubt : 0));
   return {seconds / factor, seconds, seconds * factor};
 }

@@ -16,7 +16,7 @@ struct Ranged {
 };
 
 /// Carries the recorded times of one kernel to another size, other parameters, another type and
-/// another card. docs/model.md explains how. It refers to both cards.
+/// another card. docs/other-cards.md explains how. It refers to both cards.
 class KernelModel {
  public:
   /// For each variant of the recorded subject that is most like this one. The first is that of the

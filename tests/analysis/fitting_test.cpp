@@ -141,6 +141,25 @@ TEST_F(Fitted, AScreenThatWasRecordedAtOneSizeStillCounts) {
   EXPECT_LT(time_of(row), 0.4e-9 * (1 << 20));
 }
 
+TEST_F(Fitted, AWideGapBetweenRecordedSizesIsBridgedByAPowerAndWidensTheRange) {
+  // Up to 64K items, the card is not full, and each item's steps grow with the size.
+  record([](double n) { return 2e-6 + 1e-8 * std::min(n, 65536.0) + 20 * n / 1e12; }, 6);
+  const auto spread = [](const Measurement& row) { return *row.high_s / time_of(row); };
+  const double close_spread = spread(row_for(SeriesId::gpu_kernel, 1025));
+  const double truth_s = time_of(row_for(SeriesId::gpu_kernel, 8192));
+
+  Card card = *fitting.card;
+  std::erase_if(card.rows,
+                [](const Measurement& row) { return row.size > 1024 && row.size < 65536; });
+  fitting.card = fitting.reference = std::make_shared<const Card>(card);
+  const Measurement bridged = row_for(SeriesId::gpu_kernel, 8192);
+  EXPECT_EQ(bridged.source, Origin::predicted);
+  EXPECT_NEAR(time_of(bridged), truth_s, 0.1 * truth_s);
+  // It lies three doublings from either end.
+  EXPECT_NEAR(spread(bridged), std::pow(close_spread, 4), 0.01);
+  EXPECT_NEAR(spread(row_for(SeriesId::gpu_kernel, 1025)), close_spread, 1e-9);
+}
+
 TEST_F(Fitted, AUsersValuesNeverPassForTheRecordedOnes) {
   fitting.structure_of = [](const Measurement& row) {
     return Structure{.items = row.size, .has_own_values = true};
