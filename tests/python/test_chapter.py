@@ -131,7 +131,7 @@ def test_the_user_chooses_what_it_holds():
     trace = min((ROOT / "tests/traces").glob("pageable*"))
     chosen = [
         "--series=cpu/serial,gpu",
-        "--sizes=1K..2K,1M",
+        "--sizes=2K..4K,2M",
         "--subject=lengths",
         f"--trace={trace}",
     ]
@@ -142,7 +142,7 @@ def test_the_user_chooses_what_it_holds():
         "The whole program",
         "Limitations",
     ]
-    assert re.findall(r"^\| (\d+[KM]) ", text, re.MULTILINE) == ["1K", "2K", "1M"]
+    assert re.findall(r"^\| (\d+[KM]) ", text, re.MULTILINE) == ["2K", "4K", "2M"]
     assert "a separate run, on the NVIDIA H100" in text and "pageable-copies" in text
     assert "faster versions were left out" in text and "of lengths" in text
 

@@ -181,10 +181,10 @@ TEST(Reports, UsersTextStaysText) {
 TEST(Reports, OfARealRunHaveEveryChartAndNoNumberThatIsNone) {
   const Document document = compose_report({h100()});
   for (const char* name :
-       {"overview", "distance-time", "distance-speed-up", "distance-series", "distance-limits",
-        "distance-phases", "distance-variants", "distance-reuse", "distance-model",
-        "distance-error", "roofline-f32", "intensity-predicted", "timeline", "pairwise-by-dim",
-        "probe-bus", "probe-cpu"})
+       {"overview", "distance-f32-time", "distance-f32-speed-up", "distance-f32-series",
+        "distance-f32-limits", "distance-f32-phases", "distance-f32-variants", "distance-f32-reuse",
+        "distance-f32-model", "distance-f32-error", "roofline-f32", "roofline-f64",
+        "intensity-predicted", "timeline", "pairwise-by-dim", "probe-bus", "probe-cpu"})
     EXPECT_GT(chart_numbers(block_named<Chart>(document, name)).size(), 2) << name;
   const std::string html = html_text(document);
   for (const char* word : {"nan ", "nan\"", "inf ", "inf\""})
