@@ -73,7 +73,8 @@ Chart roofline_chart(const Run& run, const std::string& dtype) {
                             limits.upload_bytes_per_s, gpu_peak, 3 * cpu_peak, least, most));
   return {"roofline " + dtype,
           tr("The roofline in {}, with each workload at its largest size. A point can pass a "
-             "sloping roof if its data fits a cache, or crosses the bus both ways at once.",
+             "sloping roof if its data fits a cache, or crosses the bus both ways at once. It can "
+             "pass a flat one if it screens in a lower precision, as knn does.",
              dtype),
           plot,
           {listed(numbered)}};

@@ -41,7 +41,7 @@ void draw_bars(Canvas& canvas, const Bars& bars, const Bars::Row& row, const Sca
                                                : 0.5;
       canvas.marker(x.place(bar.end), y + 10 * along - 5, key, tip);
     } else {
-      canvas.bar(x.place(bar.start), y - 6.5, x.place(bar.end) - x.place(bar.start), 13,
+      canvas.bar(x.place(bar.start), y - 6.5, x.place(bar.end) - x.place(bar.start), 13, key,
                  bars.has_legend ? static_cast<int>(bar.key) : 0, tip);
     }
     canvas.end_key();
@@ -91,8 +91,9 @@ std::string svg_of(const Bars& bars, const Chart& chart) {
   if (bars.has_legend) {
     end = canvas.legend(end, bars.keys, [&](std::size_t i, double at_x, double at_y) {
       canvas.begin_key(i, bars.keys[i]);
-      bars.x.logarithmic ? canvas.marker(at_x + 18, at_y, bars.keys[i], "")
-                         : canvas.bar(at_x, at_y - 6, 26, 12, static_cast<int>(i), "");
+      bars.x.logarithmic
+          ? canvas.marker(at_x + 18, at_y, bars.keys[i], "")
+          : canvas.bar(at_x, at_y - 6, 26, 12, bars.keys[i], static_cast<int>(i), "");
       canvas.end_key();
     });
   }

@@ -75,8 +75,14 @@ void Canvas::upright_text(double x, double y, std::string_view content, double r
 
 void Canvas::rule(double x1, double y1, double x2, double y2, Ink ink) {
   constexpr const char* inks[] = {R"("#e3e3e3")", R"("#444")", R"("#444" stroke-dasharray="2 3")"};
-  svg_ += fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke={}/>)", x1, y1, x2, y2,
-                      inks[static_cast<int>(ink)]);
+  const std::string ending =
+      fmt::format(R"(" stroke={} stroke-width="1"/>)", inks[static_cast<int>(ink)]);
+  // Rules of one ink that follow each other share an element, which keeps a long report small.
+  if (svg_.ends_with(ending))
+    svg_.resize(svg_.size() - ending.size());
+  else
+    svg_ += R"(<path d=")";
+  svg_ += fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}{}", x1, y1, x2, y2, ending);
 }
 
 void Canvas::box(double x, double y, double box_width, double height, std::string_view fill,
@@ -87,9 +93,8 @@ void Canvas::box(double x, double y, double box_width, double height, std::strin
 
 void Canvas::begin_key(std::size_t number, const Key& key) {
   const styles::Style style = styles::style_of(key.style);
-  svg_ += fmt::format(
-      R"(<g data-key="{}" color="{}" stroke="currentColor" fill="{}" stroke-width="1.4">)", number,
-      style.colour, style.hollow ? "#fff" : "currentColor");
+  svg_ += fmt::format(R"(<g data-key="{}" stroke="{}" fill="{}">)", number, style.colour,
+                      style.hollow ? "#fff" : style.colour);
 }
 
 void Canvas::end_key() {
@@ -103,23 +108,25 @@ void Canvas::line(std::string_view path, Origin source) {
 }
 
 void Canvas::marker(double x, double y, const Key& key, std::string_view tip) {
-  svg_ += fmt::format(R"svg(<path transform="translate({:.1f} {:.1f})" d="{}"{})svg", x, y,
-                      styles::style_of(key.style).marker, closed_with("path", tip));
+  svg_ += fmt::format(R"(<path d="M{:.1f} {:.1f}{}"{})", x, y, styles::style_of(key.style).marker,
+                      closed_with("path", tip));
 }
 
-void Canvas::bar(double x, double y, double bar_width, double height, int texture,
+void Canvas::bar(double x, double y, double bar_width, double height, const Key& key, int texture,
                  std::string_view tip) {
   constexpr double opacities[] = {0.5, 1, 0.12};
   svg_ += fmt::format(
-      R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="currentColor" fill-opacity="{}" stroke-width="0.8"{})",
-      x, y, std::max(bar_width, 0.5), height, opacities[texture % 3], closed_with("rect", tip));
+      R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}" fill-opacity="{}" stroke-width="0.8"{})",
+      x, y, std::max(bar_width, 0.5), height, styles::style_of(key.style).colour,
+      opacities[texture % 3], closed_with("rect", tip));
 }
 
 double Canvas::x_axis(const Scale& scale, const std::string& label, double top, double bottom) {
-  for (const Scale::Tick& tick : scale.ticks(true)) {
+  const std::vector<Scale::Tick> ticks = scale.ticks(true);
+  for (const Scale::Tick& tick : ticks)
     rule(scale.place(tick.value), top, scale.place(tick.value), bottom + 3, Ink::grid);
+  for (const Scale::Tick& tick : ticks)
     text(scale.place(tick.value), bottom + 14, tick.text, Anchor::middle);
-  }
   text((scale.place(0) + scale.place(1e300)) / 2, bottom + 34, lines_of(label, width, 1).front(),
        Anchor::middle);
   return bottom + 48;
@@ -165,7 +172,7 @@ std::string Canvas::finish(const Chart& chart, double top) {
     }
   }
   return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}" role="img" aria-label="{2}" font-family="Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', sans-serif" font-size="{3}"><rect width="100%" height="100%" fill="#fff"/>{4}</g></svg>)",
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1:.0f}" viewBox="0 0 {0} {1:.0f}" role="img" aria-label="{2}" font-family="Helvetica, Arial, 'Liberation Sans', 'Noto Sans CJK SC', sans-serif" font-size="{3}" stroke-width="1.4"><rect width="100%" height="100%" fill="#fff"/>{4}</g></svg>)",
       width, top + 6, escaped(chart.caption), font_size, svg_);
 }
 

@@ -43,7 +43,8 @@ class Canvas {
   void line(std::string_view path, Origin source = Origin::measured);
   void marker(double x, double y, const Key& key, std::string_view tip);
   /// Keys differ in their texture as well as their colour.
-  void bar(double x, double y, double bar_width, double height, int texture, std::string_view tip);
+  void bar(double x, double y, double bar_width, double height, const Key& key, int texture,
+           std::string_view tip);
 
   /// Grid lines from `top` to `bottom`, and below them the ticks and the label. Returns where they
   /// end.

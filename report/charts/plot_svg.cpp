@@ -125,11 +125,11 @@ std::string svg_of(const Plot& plot, const Chart& chart) {
     const double from = x.place(*plot.mark->interval.low);
     canvas.box(from, top, x.place(*plot.mark->interval.high) - from, plot_height, "#ddd");
   }
-  for (const Scale::Tick& tick : y_ticks) {
-    canvas.rule(left - 3, y.place(tick.value), right, y.place(tick.value), Canvas::Ink::grid);
+  for (const Scale::Tick& tick : y_ticks)
     canvas.text(left - 6, y.place(tick.value), tick.text, Canvas::Anchor::end);
-  }
   canvas.upright_text(11, top + plot_height / 2, plot.y.label, plot_height + 20);
+  for (const Scale::Tick& tick : y_ticks)
+    canvas.rule(left - 3, y.place(tick.value), right, y.place(tick.value), Canvas::Ink::grid);
   const double legend_top = canvas.x_axis(x, plot.x.label, top, bottom);
   canvas.rule(left, top, left, bottom, Canvas::Ink::axis);
   canvas.rule(left, bottom, right, bottom, Canvas::Ink::axis);

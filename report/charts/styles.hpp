@@ -25,24 +25,24 @@ inline int of_series(SeriesId series) {
 
 struct Style {
   const char* colour;
-  /// A path around the origin.
+  /// A path of relative steps, from the centre.
   const char* marker;
   bool hollow;
 };
 
 inline Style style_of(int style) {
-  constexpr const char* circle = "M-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0";
-  constexpr const char* square = "M-3.2-3.2h6.4v6.4h-6.4z";
-  constexpr const char* up = "M0-4.5L4 3H-4z";
-  constexpr const char* down = "M0 4.5L4-3H-4z";
-  constexpr const char* left = "M-4.5 0L3 4V-4z";
-  constexpr const char* right = "M4.5 0L-3 4V-4z";
-  constexpr const char* diamond = "M0-4.6L4.6 0 0 4.6-4.6 0z";
-  constexpr const char* plus = "M-1.3-4.5h2.6v3.2h3.2v2.6h-3.2v3.2h-2.6v-3.2h-3.2v-2.6h3.2z";
-  constexpr const char* hourglass = "M-3.6-3.8h7.2l-7.2 7.6h7.2z";
-  constexpr const char* tee = "M-4-4h8v2.6h-2.7v5.4h-2.6v-5.4h-2.7z";
+  constexpr const char* circle = "m-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0";
+  constexpr const char* square = "m-3.2-3.2h6.4v6.4h-6.4z";
+  constexpr const char* up = "m0-4.5l4 7.5h-8z";
+  constexpr const char* down = "m0 4.5l4-7.5h-8z";
+  constexpr const char* left = "m-4.5 0l7.5 4v-8z";
+  constexpr const char* right = "m4.5 0l-7.5 4v-8z";
+  constexpr const char* diamond = "m0-4.6l4.6 4.6-4.6 4.6-4.6-4.6z";
+  constexpr const char* plus = "m-1.3-4.5h2.6v3.2h3.2v2.6h-3.2v3.2h-2.6v-3.2h-3.2v-2.6h3.2z";
+  constexpr const char* hourglass = "m-3.6-3.8h7.2l-7.2 7.6h7.2z";
+  constexpr const char* tee = "m-4-4h8v2.6h-2.7v5.4h-2.6v-5.4h-2.7z";
   constexpr const char* star =
-      "M0-5L1.4-1.7 4.8-1.5 2.2.8 3 4.2 0 2.3-3 4.2-2.2.8-4.8-1.5-1.4-1.7z";
+      "m0-5l1.4 3.3 3.4 .2-2.6 2.3 .8 3.4-3-1.9-3 1.9 .8-3.4-2.6-2.3 3.4-.2z";
   // After the palettes of Okabe and Ito, and of Tol, for colour-blind readers. The CPU is grey or
   // blue.
   constexpr Style all[] = {

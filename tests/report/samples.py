@@ -7,6 +7,7 @@ import copy
 import json
 import os
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent.parent
@@ -19,9 +20,11 @@ def recorded():
 
 
 def with_sizes(sizes):
-    """`sum` at these sizes, with the times of the nearest recorded ones."""
+    """`sum` in f32 at these sizes, with the times of the nearest recorded ones."""
     results = recorded()
-    rows = [row for row in results["measurements"] if row["workload"] == "sum"]
+    rows = [
+        row for row in results["measurements"] if (row["workload"], row["dtype"]) == ("sum", "f32")
+    ]
     results["measurements"] = []
     for size in sizes:
         nearest = min((row["size"] for row in rows), key=lambda known: abs(known - size))
@@ -43,18 +46,28 @@ def hostile():
 
 
 def whole_catalogue():
-    """As many rows as `run --all` gives: seventeen subjects, with sizes around the crossings."""
+    """As many rows as `run --all` gives when no budget leaves any out.
+
+    Each workload has every series at every power of two, and at ten sizes around a crossing.
+    """
     results = recorded()
-    sizes = sorted({2**power for power in range(8, 27)} | {5 * 2**power for power in range(10, 20)})
-    rows = with_sizes(sizes)["measurements"]
-    rows += [
-        {**row, "variant": "other"}
-        for row in rows
-        if row["series"] in ("gpu/kernel", "gpu/resident")
-    ]
-    results["measurements"] = [
-        {**row, "workload": f"work{number}"} for number in range(17) for row in rows
-    ]
+    by_subject = defaultdict(list)
+    for row in results["measurements"]:
+        if row["status"] == "ok" and row["dtype"] != "f64" and row["params"].get("dim") != 512:
+            by_subject[row["workload"]].append(row)
+    results["measurements"] = []
+    for rows in by_subject.values():
+        least, most = min(row["size"] for row in rows), max(row["size"] for row in rows)
+        sizes = {2**power for power in range(least.bit_length() - 1, most.bit_length())}
+        sizes |= {least * step + 1 for step in range(10, 20)}
+        by_series = defaultdict(list)
+        for row in rows:
+            by_series[row["series"], row.get("variant"), row.get("setting")].append(row)
+        results["measurements"] += [
+            {**min(own, key=lambda row: abs(row["size"] - size)), "size": size}
+            for size in sorted(sizes)
+            for own in by_series.values()
+        ]
     return results
 
 

@@ -59,7 +59,9 @@ class Browser(unittest.TestCase):
     def test_a_real_run_in_both_languages(self):
         for language, width in (("en", DESKTOP), ("zh", PHONE)):
             with self.subTest(language):
-                self.check(self.page_of(language, [samples.recorded()], "--lang", language), width)
+                page = self.page_of(language, [samples.recorded()], "--lang", language)
+                self.assertLess(page.stat().st_size, 5e6)
+                self.check(page, width)
 
     def test_the_check_sees_an_overlap_a_request_and_an_error(self):
         page = self.page_of("spoilt", [samples.with_sizes([512])])
