@@ -19,11 +19,6 @@ void run_dynamic(int threads, std::int64_t count, OpenMpRuntime::Task task, void
 
 void for_each(int threads, std::int64_t count, bool is_dynamic, OpenMpRuntime::Task task,
               void* context) {
-#ifdef KMP_VERSION_MAJOR
-  // LLVM's idle threads spin for 200 ms, even through a soft pause, and would slow the next series.
-  // A few milliseconds still keep them awake from one call of a block to the next.
-  kmp_set_blocktime(4);
-#endif
   (is_dynamic ? run_dynamic : run_static)(threads, count, task, context);
 }
 
@@ -34,6 +29,11 @@ void end_threads() {
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] const OpenMpRuntime* breakeven_openmp_v1() {
+#ifdef KMP_VERSION_MAJOR
+  // LLVM's idle threads spin for 200 ms, even through a soft pause, and would slow the next series.
+  // A few milliseconds still keep them awake from one call of a block to the next.
+  kmp_set_blocktime(4);
+#endif
   static constexpr OpenMpRuntime runtime{for_each, end_threads};
   return &runtime;
 }
